@@ -1,0 +1,1 @@
+"""Callback Chat: tool calling for small local models."""

@@ -1,0 +1,1 @@
+"""Runs a turn. Knows nothing of HTTP or Gradio."""

@@ -1,0 +1,73 @@
+"""What the engine needs to know about a tool, wherever it came from."""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from callbacks.engine.text import Language, UserError
+
+Arguments = dict[str, Any]
+Schema = dict[str, Any]
+Source = Literal["builtin", "python", "sheet", "formula", "web", "mcp", "workspace"]
+
+# A schema key for a parameter whose value must have been named in the conversation.
+FROM_USER = "x-from-user"
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a running tool may know about the turn."""
+
+    language: Language = "en"
+    sample_data: bool = False
+    home_city: str | None = None
+    cancelled: threading.Event = field(default_factory=threading.Event)
+    """Set on Stop and at the time limit, so that a slow tool can give up."""
+
+
+@dataclass(frozen=True)
+class Result:
+    text: str
+    """What the model and the panels read: best a short sentence in the user's language."""
+    value: float | str | None = None
+    """What stands for this result inside another placeholder. The text, when left out."""
+    sample: bool = False
+    credit: str = ""
+    """Where the data came from: shown beside the result, never given to the model."""
+
+
+class NeedsHomeCityError(UserError):
+    """Ends the turn with this error's text as a question to the user."""
+
+
+class OfflineError(UserError):
+    """The tool needs the network and has none. The page offers sample data."""
+
+
+@dataclass(frozen=True)
+class Example:
+    question: str
+    arguments: Mapping[str, Any] | None = None
+    """With arguments the model is shown the call. Without, the question only points to the tool."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: Schema
+    """A JSON schema of type object. Positional arguments follow the order of its properties."""
+    run: Callable[[Arguments, Context], Result]
+    """Gets arguments that fit the schema. Raises `UserError` to fail readably."""
+    source: Source = "python"
+    aliases: tuple[str, ...] = ()
+    examples: tuple[Example, ...] = ()
+    seconds: float = 20
+    """The time limit of one call, not counting a wait for approval."""
+    needs_approval: bool = False
+    preview: Callable[[Arguments], str] | None = None
+    """What the owner sees before approving, such as a diff."""
+    reads_private: bool = False
+    sends_out: bool = False
+    """Whether its arguments leave this machine."""
