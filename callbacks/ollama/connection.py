@@ -45,7 +45,7 @@ class Connection(HTTPAdapter):
         self._host = host
         self._seconds = seconds
         self._socket: socket.socket | None = None
-        self._hung_up = False
+        self.hung_up = False
 
     def fetch(self, path: str, body: Json | None = None) -> Json:
         """GET, or POST when there is a body."""
@@ -59,13 +59,30 @@ class Connection(HTTPAdapter):
                 if line:
                     yield self._read(line)
 
+    def progress(self, path: str, body: Json) -> Iterator[Json]:
+        """The lines of a long job, which has worked only if the last one says so."""
+        for line in self.lines(path, body):
+            if line.get("status") == "success":
+                return
+            yield line
+        raise self.cut_off()
+
+    def exists(self, path: str) -> bool:
+        with suppress(UnreachableError), self._exchange("HEAD", path):
+            return True
+        return False
+
+    def delete(self, path: str, body: Json) -> None:
+        with self._exchange("DELETE", path, json=body):
+            pass
+
     def upload(self, path: str, content: Iterable[bytes]) -> None:
         with self._exchange("POST", path, data=content):
             pass
 
     def hang_up(self) -> None:
         """Never blocks, unlike closing a response, and works before the headers have come."""
-        self._hung_up = True
+        self.hung_up = True
         if self._socket:
             with suppress(OSError):
                 self._socket.shutdown(socket.SHUT_RDWR)
@@ -94,7 +111,7 @@ class Connection(HTTPAdapter):
             def connect(self) -> None:
                 super().connect()
                 owner._socket = self.sock
-                if owner._hung_up:
+                if owner.hung_up:
                     owner.hang_up()
 
         pool.ConnectionCls = Watched

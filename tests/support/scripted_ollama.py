@@ -223,6 +223,15 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             self.send_error(404)
 
+    def do_HEAD(self):
+        self.answer({}, 200 if self.path.rpartition("/")[2] in self.script.blobs else 404)
+
+    def do_DELETE(self):
+        body = json.loads(self.content())
+        if self.admitted() and self.capabilities(body) is not None:
+            del self.script.models[tagged(body["model"])]
+            self.answer({})
+
     def do_POST(self):
         content = self.content()
         if not self.admitted():
@@ -287,7 +296,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def api_create(self, body):
         self.script.creations.append(body)
-        if set(body["files"].values()) <= set(self.script.blobs):
+        has_blobs = set(body.get("files", {}).values()) <= set(self.script.blobs)
+        if has_blobs and ("files" in body or body["from"] in self.script.models):
             self.script.models[tagged(body["model"])] = ["completion"]
             self.line({"status": "success"})
         else:
