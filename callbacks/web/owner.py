@@ -1,0 +1,54 @@
+"""The owner's app, on loopback."""
+
+import threading
+import webbrowser
+from collections.abc import Sequence
+
+from callbacks.engine.chat import Chat
+from callbacks.engine.options import Options
+from callbacks.engine.tool import Tool
+from callbacks.ollama import Runtime
+from callbacks.preferences import Preferences
+from callbacks.web.chat_view import ChatView
+from callbacks.web.conversations import Conversations
+from callbacks.web.page import LISTENER, Page, new_page
+from callbacks.web.runner import Runner
+from callbacks.web.server import launch
+from callbacks.web.settings import Settings
+from callbacks.web.status import StatusBar
+
+
+def owner_page(runtime: Runtime, tools: Sequence[Tool], options: Options) -> Page:
+    conversations = Conversations(options)
+
+    def remember_city(city: str | None) -> None:
+        conversations.configure(home_city=city)
+        preferences = Preferences.load()
+        preferences.home_city = city
+        preferences.save()
+
+    with new_page() as page:
+        status = StatusBar(page, runtime)
+        view = ChatView(page, conversations, Runner(runtime, lambda _: tools))
+        view.turn_ended(status.show, None, status.outputs, **LISTENER)
+        Settings(view, remember_city)
+    return page
+
+
+def serve(
+    runtime: Runtime,
+    tools: Sequence[Tool],
+    options: Options,
+    *,
+    port: int | None,
+    open_browser: bool,
+) -> None:
+    """Serve the page until the process is interrupted."""
+    runtime.start(warm=lambda model: Chat(model, tools, options).warm())
+    page = owner_page(runtime, tools, options)
+    address = launch(page, port)
+    print(f"Callback Chat: {address}", flush=True)
+    if open_browser:
+        # A text-mode browser would hold this call until it quits.
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    page.blocks.block_thread()

@@ -1,0 +1,3 @@
+from tests.support.browser import chromium, site, visit
+
+__all__ = ["chromium", "site", "visit"]
