@@ -56,8 +56,9 @@ async def _install(prefix: Path, cache: Path, report: Report) -> None:
         def on_download_progress(self, download_idx: int, progress: int, _: int | None) -> None:
             done[download_idx] = progress
 
+    reporter = Reporter()  # type: ignore[abstract]  # The other methods have defaults.
     work = asyncio.ensure_future(
-        rattler.install(records, prefix, cache_dir=cache, show_progress=False, reporter=Reporter())
+        rattler.install(records, prefix, cache_dir=cache, show_progress=False, reporter=reporter)
     )
     while not work.done():
         report(INSTALLING, min(sum(done), total), total)

@@ -30,14 +30,12 @@ class _AbandonedError(Exception):
 class Runtime:
     """Every method is safe to call from any thread, and only `wait` waits for the set-up."""
 
-    def __init__(
-        self, model_name: str | None = None, *, context_tokens: int = CONTEXT_TOKENS
-    ) -> None:
+    def __init__(self, model_name: str | None = None, *, context_tokens: int | None = None) -> None:
         self.status = LOOKING
         self.model: OllamaModel | None = None
         """Take it afresh for each turn: a switch or a restart replaces it."""
         self._wanted = model_name
-        self._context_tokens = context_tokens
+        self._context_tokens = context_tokens or CONTEXT_TOKENS
         self._server = Server()
         self._host: Host | None = None
         self._warm: Callable[[Model], None] | None = None

@@ -1,0 +1,1 @@
+"""What the command line shows and asks. Only an answer goes to standard output."""
