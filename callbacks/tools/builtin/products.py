@@ -1,0 +1,117 @@
+"""Products and their prices, from the sample catalogue or the owner's own spreadsheet."""
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+from pathlib import Path
+
+from babel.lists import format_list
+from babel.numbers import get_currency_symbol, is_currency
+
+from callbacks.engine.text import Language, Text, UserError
+from callbacks.engine.tool import Context, Result, Tool
+from callbacks.tools.decorator import tool
+from callbacks.tools.numbers import nestable
+from callbacks.tools.sheets.cells import PRICE_HEADER, Amount, show
+from callbacks.tools.sheets.index import RowIndex, not_found, words_of
+from callbacks.tools.sheets.reader import Sheet, read_sheet
+
+SAMPLE_CATALOGUE = Path(__file__).with_name("catalogue.csv")
+MAX_NAMES = 20
+MAX_PRICES = 8
+
+_SYNONYMS = [
+    {"notebook", "laptop", "computer", "computador", "pc", "portatil", "portateis"},
+    {"smartphone", "phone", "cellphone", "cell", "mobile", "celular", "telefone", "telemovel"},
+    {"monitor", "screen", "display", "tela", "ecra"},
+    {"tablet", "ereader"},
+]
+_SHOP_TALK = words_of(
+    "all any every everything anything product products item items catalog catalogue store shop "
+    "stock available sell sale buy new brand model models option options tudo todo todos todas "
+    "produto produtos itens catalogo loja estoque disponivel disponiveis vende vendem venda "
+    "comprar novo marca modelo modelos opcao opcoes"
+)
+_CHEAPEST = re.compile(r"\b(?:cheap(?:est)?|least expensive|(?:mais )?barat[oa]s?)\b", re.I)
+_DEAREST = re.compile(r"\b(?:most expensive|priciest|mais car[oa]s?)\b", re.I)
+
+
+class _Catalogue:
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        price = sheet.find_column(PRICE_HEADER)
+        if price is None:
+            raise UserError(
+                f"{sheet.name} has no price column. Name one “price” or “preço”.",
+                f"{sheet.name} não tem coluna de preço. Chame uma delas de “preço” ou “price”.",
+            )
+        self._price = price
+        self._currency = sheet.find_column(r"currency|moeda")
+        self._index = RowIndex(
+            sheet, skip={price, self._currency}, synonyms=_SYNONYMS, filler=_SHOP_TALK
+        )
+
+    def name(self, row: int) -> str:
+        return str(self._sheet.rows[row][self._sheet.key_column])
+
+    def amount(self, row: int) -> Decimal | None:
+        cell = self._sheet.rows[row][self._price]
+        return cell.number if isinstance(cell, Amount) else None
+
+    def find(self, item: str, *, exact_first: bool) -> list[int]:
+        pick = min if _CHEAPEST.search(item) else max if _DEAREST.search(item) else None
+        wanted = _DEAREST.sub("", _CHEAPEST.sub("", item))
+        rows = self._index.find(wanted, exact_first=exact_first)
+        if not rows:
+            raise not_found(item, self._index, Text("the catalogue", "no catálogo"))
+        if pick and (priced := [row for row in rows if self.amount(row) is not None]):
+            return [pick(priced, key=lambda row: self.amount(row) or 0)]
+        return rows
+
+    def cost(self, row: int, language: Language) -> str:
+        cells = self._sheet.rows[row]
+        price = cells[self._price]
+        if isinstance(price, Amount) and not price.sign and self._currency is not None:
+            code = str(cells[self._currency]).upper()
+            sign = get_currency_symbol(code, language) if is_currency(code) else code
+            price = price._replace(sign=sign)
+        verb = Text(f"costs {show(price, language)}", f"custa {show(price, language)}")
+        if not re.search(r"\d", str(price)):
+            verb = Text("has no listed price", "está sem preço")
+        return f"{self.name(row)} {verb.of(language)}"
+
+
+def _listing(parts: list[str], total: int, language: Language) -> str:
+    if left := total - len(parts):
+        parts = [*parts, Text(f"{left} more", f"mais {left}").of(language)]
+    return format_list(parts, locale=language)
+
+
+def catalogue_tools(sheet: Sheet | None = None) -> list[Tool]:
+    """`search_products` and `get_price`, on this sheet or else on the sample catalogue."""
+    sample = sheet is None
+    catalogue = _Catalogue(sheet or read_sheet(SAMPLE_CATALOGUE))
+
+    @tool(aliases=["buscar_produtos"], reads_private=not sample)
+    def search_products(item: str = "", *, context: Context) -> Result:
+        """List the store's products of a kind or brand."""
+        rows = catalogue.find(item, exact_first=False)
+        names = [catalogue.name(row) for row in rows[:MAX_NAMES]]
+        listing = _listing(names, len(rows), context.language)
+        text = f"{Text('We have', 'Temos').of(context.language)} {listing}."
+        return Result(text, ", ".join(names), sample)
+
+    @tool(aliases=["buscar_precos"], reads_private=not sample)
+    def get_price(item: str, *, context: Context) -> Result:
+        """Get a product's price."""
+        language, rows = context.language, catalogue.find(item, exact_first=True)
+        # Only the sample's names are known to be masculine in Portuguese.
+        article = Text("the ", "o " if sample else "").of(language)
+        costs = [article + catalogue.cost(row, language) for row in rows[:MAX_PRICES]]
+        text = _listing(costs, len(rows), language)
+        amount = catalogue.amount(rows[0]) if len(rows) == 1 else None
+        value = None if amount is None else nestable(float(amount))
+        return Result(f"{text[0].upper()}{text[1:]}.", value, sample)
+
+    source = "builtin" if sample else "sheet"
+    return [replace(made, source=source) for made in (search_products, get_price)]  # type: ignore[arg-type]
