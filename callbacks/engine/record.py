@@ -19,8 +19,10 @@ class Call(BaseModel):
     """Where its placeholder stands in the text of its pass."""
     nested: bool = False
     """Whether it stands inside another placeholder."""
-    status: Literal["awaiting", "running", "done", "failed", "denied", "invalid"] = "running"
-    """`awaiting` waits for approval. `denied` and `invalid` never ran."""
+    status: Literal["awaiting", "running", "done", "failed", "denied", "invalid", "unused"] = (
+        "running"
+    )
+    """`awaiting` waits for approval. The last three never ran; `unused` was set aside."""
     result: str = ""
     """The tool's text, or why there is none."""
     value: float | str | None = None
@@ -30,6 +32,9 @@ class Call(BaseModel):
     offline: bool = False
     private: bool = False
     edited: bool = False
+    approved: bool = False
+    repeated: bool = False
+    """Whether it only reused the result of the same call earlier in the turn."""
     started: float = 0
     """Seconds since the turn began."""
     seconds: float = 0
@@ -90,6 +95,8 @@ class Turn(BaseModel):
     status: Literal["running", "done", "stopped", "failed"] = "running"
     error: Text | None = None
     needs_home_city: bool = False
+    carried_over: list[Call] = []
+    """Approved actions of earlier tries at this question, which must not run again."""
     seconds: float = 0
 
     @property
@@ -97,8 +104,15 @@ class Turn(BaseModel):
         return [call for model_pass in self.passes for call in model_pass.calls]
 
     @property
+    def outcomes(self) -> list[Call]:
+        """The calls that the model is told about: those that ran or were denied."""
+        return [
+            c for c in self.calls if c.status in ("done", "failed", "denied") and not c.repeated
+        ]
+
+    @property
     def calls_run(self) -> list[Call]:
-        return [call for call in self.calls if call.status in ("done", "failed")]
+        return [call for call in self.outcomes if call.status != "denied"]
 
     @property
     def rounds(self) -> list[Pass]:

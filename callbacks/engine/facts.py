@@ -1,0 +1,148 @@
+"""Checks the figures in an answer against the tools' results and the conversation."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from callbacks.engine.numbers import Number, find_numbers, values_in
+from callbacks.engine.record import Call, Mark, Turn
+from callbacks.engine.text import fold
+
+# How much text after a number can tell what it measures.
+UNIT_LENGTH = 10
+
+_MONEY_BEFORE = re.compile(r"(?:[$€£]|\b(?:USD|BRL|EUR)) ?$")
+_MONEY_AFTER = re.compile(r" ?(?:mil )?(?:reais|d[oó]lar|dollar|euro|USD|BRL|EUR)")
+_MEASURE_AFTER = re.compile(
+    r" ?(?:[°º]|degree|grau|[CF]\b|[ap]\.?m\b|o'clock|horas?\b)|[:h]\d\d", re.I
+)
+_LIST_MARKER = re.compile(r"(?:^|\n)[ \t]*\d\d?[.)]\Z")
+_CLOCK = re.compile(r"(?<![\d:])(\d\d?)[:h](\d\d)")
+_NAME = re.compile(r"(?<=[^.!?\n] )(?:[A-ZÀ-Ú]|[a-z][A-Z])\w+")
+_SMALL_COUNT = 10
+
+
+@dataclass(frozen=True)
+class _Source:
+    text: str
+    values: frozenset[float]
+    call: Call | None = None
+
+    @classmethod
+    def of(cls, text: str, call: Call | None = None) -> "_Source":
+        twelve_hour = {float(int(hour) % 12 or 12) for hour, _ in _CLOCK.findall(text)}
+        return cls(text, frozenset(values_in(text) | twelve_hour), call)
+
+    def holds(self, number: Number) -> bool:
+        """Also when the number is one of the values, rounded."""
+        return bool(number.readings & self.values) or any(
+            round(value, digits) in number.readings
+            for value in self.values
+            if not value.is_integer()
+            for digits in range(4)
+        )
+
+
+def is_price(text: str, number: Number) -> bool:
+    before = _MONEY_BEFORE.search(text, max(0, number.start - 4), number.start)
+    return bool(before or _MONEY_AFTER.match(text, number.end))
+
+
+def is_measurement(text: str, number: Number) -> bool:
+    """A temperature or a time of day."""
+    return bool(_MEASURE_AFTER.match(text, number.end))
+
+
+class Evidence:
+    def __init__(self, history: Sequence[Turn], turn: Turn) -> None:
+        self._question = turn.question
+        self._calls = turn.outcomes
+        self._sources = [
+            source
+            for past in (turn, *reversed(history))
+            for source in (
+                *(_Source.of(call.result, call) for call in reversed(past.outcomes)),
+                _Source.of(past.question),
+            )
+        ]
+
+    def supports(self, text: str, number: Number, clause_start: int) -> bool:
+        if text[number.start - 1 : number.start].isalpha() and not _CLOCK.search(
+            text, max(0, number.start - 3), number.end
+        ):
+            return True  # Part of a name, such as H2O.
+        if _LIST_MARKER.search(text[: number.end + 1], max(0, number.start - 9)):
+            return True
+        names = [n for n in _NAME.findall(text, clause_start, number.start) if self._was_asked(n)]
+        if any(s.holds(number) and _may_be_about(s, names) for s in self._sources):
+            return True
+        is_count = max(number.readings) <= _SMALL_COUNT and not (
+            is_price(text, number) or is_measurement(text, number)
+        )
+        has_figures = any(isinstance(call.value, int | float) for call in self._calls)
+        return bool(self._calls) and is_count and not has_figures
+
+    def unstated(self, answer: str) -> list[Call]:
+        """The calls of the last round whose results the answer leaves out."""
+        said = values_in(answer)
+        inputs = {value for call in self._calls for value in values_in(str(call.arguments))}
+        missing = []
+        for call in self._calls:
+            if call.status != "done" or call.nested:
+                continue
+            if isinstance(call.value, int | float):
+                is_a_step = call.value in inputs - values_in(str(call.arguments))
+                is_said = is_a_step or any(_is_close(value, call.value) for value in said)
+            elif clocks := _clocks(call.result):
+                asks_for_day = bool(self._news(call.result, answer))
+                is_said = bool(clocks & _clocks(answer)) or (asks_for_day and not _clocks(answer))
+            else:
+                is_said = bool(self._news(call.result, answer)) or not self._news(
+                    call.result, call.result
+                )
+            if not is_said:
+                missing.append(call)
+        return missing
+
+    def marks(self, answer: str) -> list[Mark]:
+        """Where the answer holds values that only a tool of this turn knew."""
+        asked = values_in(self._question)
+        fresh = [s for s in self._sources if any(s.call is call for call in self._calls)]
+        marks: list[Mark] = []
+        for number in find_numbers(answer):
+            call = next((s.call for s in fresh if s.holds(number)), None)
+            if call and (call.value in number.readings or not number.readings & asked):
+                if marks and answer[marks[-1].end : number.start] in (":", "h"):
+                    marks[-1].end = number.end
+                else:
+                    marks.append(Mark(start=number.start, end=number.end, call=call.number))
+        for name in _NAME.finditer(answer):
+            call = next((call for call in self._calls if name[0] in call.result), None)
+            if call and name[0].isalpha() and not self._was_asked(name[0]):
+                marks.append(Mark(start=name.start(), end=name.end(), call=call.number))
+        return sorted(marks, key=lambda mark: mark.start)
+
+    def _was_asked(self, word: str) -> bool:
+        return fold(word) in fold(self._question)
+
+    def _news(self, result: str, answer: str) -> list[str]:
+        """The names and numbers of a result that are in the answer and not in the question."""
+        names = [n for n in set(_NAME.findall(result)) if not self._was_asked(n) and n in answer]
+        numbers = (values_in(result) & values_in(answer)) - values_in(self._question)
+        return [*names, *map(str, numbers)]
+
+
+def _may_be_about(source: _Source, names: list[str]) -> bool:
+    """False for one product's price said of another."""
+    if not names or source.call is None or not _NAME.search(source.text):
+        return True
+    about = fold(f"{source.text} {source.call.arguments}")
+    return any(fold(name).removesuffix("s") in about for name in names)
+
+
+def _clocks(text: str) -> set[tuple[int, int]]:
+    return {(int(hour) % 12, int(minute)) for hour, minute in _CLOCK.findall(text)}
+
+
+def _is_close(said: float, value: float) -> bool:
+    return abs(said - value) <= 0.051

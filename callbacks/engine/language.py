@@ -1,0 +1,41 @@
+"""Tells English from Portuguese by word frequencies, which works on a few words too."""
+
+import math
+import re
+import threading
+from functools import cache
+
+from spellchecker import SpellChecker
+
+from callbacks.engine.text import Language
+
+# Names and code belong to no language.
+_NEUTRAL = re.compile(r"(?<=[\w,] )[A-ZÀ-Ú]\w*|(?<=\w)['’]\w+|`[^`]*`|\w*[_\d]\w*")
+_RARE = 1e-6
+_MOST_PER_WORD = 3
+_loading = threading.Lock()
+
+
+@cache
+def _dictionaries() -> tuple[SpellChecker, SpellChecker]:
+    english, portuguese = SpellChecker("en"), SpellChecker("pt")
+    # The Portuguese list lacks the commonest greeting and chat spellings.
+    portuguese.word_frequency.load_json(
+        dict.fromkeys(("oi", "vc", "vcs", "q", "pra", "ta", "hj"), portuguese["olá"])
+    )
+    return english, portuguese
+
+
+def detect(text: str, otherwise: Language, evidence: float = 1.5) -> Language:
+    """The text's language, or `otherwise` when the log odds stay under `evidence`."""
+    with _loading:
+        english, portuguese = _dictionaries()
+    score = 0.0
+    for word in re.findall(r"[^\W\d_]+", _NEUTRAL.sub("", text[:2000]).lower()):
+        odds = (portuguese.word_usage_frequency(word) + _RARE) / (
+            english.word_usage_frequency(word) + _RARE
+        )
+        score += max(-_MOST_PER_WORD, min(_MOST_PER_WORD, math.log(odds)))
+    if abs(score) < evidence:
+        return otherwise
+    return "pt" if score > 0 else "en"

@@ -1,0 +1,65 @@
+"""Loads the wording and the examples under prompts/."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import yaml
+
+from callbacks.engine.syntax import NAME
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+@dataclass(frozen=True)
+class Step:
+    """One exchange of an example: a user's message or a tool's result, and the reply."""
+
+    assistant: str
+    user: str = ""
+    result: str = ""
+    offered: tuple[str, ...] = ()
+
+    @property
+    def tools(self) -> frozenset[str]:
+        """The tools that the reply calls."""
+        return frozenset(re.findall(rf"({NAME})\(", re.sub(r"'[^']*'", "", self.assistant)))
+
+
+def _folder() -> Path:
+    shipped = _PACKAGE / "prompts"
+    return shipped if shipped.is_dir() else _PACKAGE.parent / "prompts"
+
+
+@cache
+def _macros() -> Any:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_folder()), undefined=jinja2.StrictUndefined
+    )
+    return environment.get_template("instructions.jinja").module
+
+
+def say(macro: str, **values: object) -> str:
+    return str(getattr(_macros(), macro)(**values))
+
+
+def _load(name: str) -> Any:
+    return yaml.safe_load((_folder() / name).read_text("utf-8"))
+
+
+@cache
+def opening_examples() -> list[list[Step]]:
+    return [[Step(**step) for step in dialogue] for dialogue in _load("examples.yaml")]
+
+
+@cache
+def unseen_tool_examples() -> list[Step]:
+    return [Step(**step) for step in _load("unseen-tools.yaml")]
+
+
+@cache
+def nearby_examples() -> list[Step]:
+    return [Step(reply, question) for question, reply in _load("nearby.yaml").items()]
