@@ -6,7 +6,7 @@ Each command imports what it needs, so that `--help` is instant and only the pag
 import sys
 import threading
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -29,7 +29,7 @@ app = typer.Typer(
 )
 
 
-def _option(flag: str, en: str, pt: str, metavar: str | None = None, **limits: int) -> object:
+def _option(flag: str, en: str, pt: str, metavar: str | None = None, **limits: Any) -> object:
     return typer.Option(flag, help=words(en, pt), metavar=metavar, show_default=False, **limits)
 
 
@@ -82,12 +82,12 @@ ContextTokens = Annotated[
         "How many tokens the model can hold at once.",
         "Quantos tokens o modelo comporta de uma vez.",
         "TOKENS",
-        min=2048,
-        max=1_048_576,
+        ge=2048,
+        le=1_048_576,
     ),
 ]
 Port = Annotated[
-    int | None, _option("--port", "The page's port.", "A porta da página.", "N", min=1, max=65535)
+    int | None, _option("--port", "The page's port.", "A porta da página.", "N", ge=1, le=65535)
 ]
 NoBrowser = Annotated[
     bool, _option("--no-browser", "Do not open a browser.", "Não abre o navegador.")

@@ -1,12 +1,25 @@
+import socket
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.scripted_hub import ScriptedHub
 from tests.support.scripted_ollama import ScriptedOllama
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def usual_port():
+    """A port that refuses connections stands for 11434, where the developer's Ollama may be."""
+    with socket.socket() as reserved, pytest.MonkeyPatch.context() as patch:
+        reserved.bind(("127.0.0.1", 0))
+        port = reserved.getsockname()[1]
+        patch.setattr("callbacks.ollama.server.USUAL_HOST", f":{port}")
+        yield port
 
 
 @pytest.fixture(autouse=True)
@@ -25,4 +38,13 @@ def ollama(home, monkeypatch):
     """A scripted Ollama, which `OLLAMA_HOST` names."""
     with ScriptedOllama() as server:
         monkeypatch.setenv("OLLAMA_HOST", server.url)
+        yield server
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    """A scripted Hugging Face, which `HF_ENDPOINT` names."""
+    with ScriptedHub() as server:
+        monkeypatch.setenv("HF_ENDPOINT", server.url)
+        monkeypatch.delenv("HF_TOKEN", raising=False)
         yield server

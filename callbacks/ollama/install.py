@@ -1,6 +1,7 @@
 """Installs conda-forge's build of Ollama into a folder, with no conda and no root."""
 
 import asyncio
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -14,8 +15,8 @@ PACKAGE = "ollama >=0.24 cpu*"
 INSTALLING = Text("Installing Ollama…", "Instalando o Ollama…")
 
 
-def install_ollama(folder: Path, report: Report) -> Path:
-    """The program's path. Needs the network only the first time."""
+def install_ollama(folder: Path, report: Report) -> tuple[Path, dict[str, str]]:
+    """The program and its environment. Needs the network only the first time."""
     prefix, cache = folder / "program", folder / "packages"
     finished = prefix / "finished"
     if not finished.exists():
@@ -33,7 +34,11 @@ def install_ollama(folder: Path, report: Report) -> Path:
             ) from error
         finished.touch()
         shutil.rmtree(cache, ignore_errors=True)
-    return next(prefix.rglob("ollama.exe")) if sys.platform == "win32" else prefix / "bin/ollama"
+    if sys.platform == "win32":
+        libraries = f"{prefix};{prefix / 'Library' / 'bin'};{os.environ.get('PATH', '')}"
+        return next(prefix.rglob("ollama.exe")), {"USERPROFILE": str(folder), "PATH": libraries}
+    # Ollama keeps its models under the home folder.
+    return prefix / "bin/ollama", {"HOME": str(folder)}
 
 
 async def _install(prefix: Path, cache: Path, report: Report) -> None:

@@ -31,7 +31,7 @@ class OllamaModel:
         self.name = name
         self.host = host if isinstance(host, Host) else Host.parse(host)
         self.context_tokens = context_tokens
-        self._threads = threads
+        self.threads = threads
         self._capabilities: frozenset[str] | None = None
 
     @property
@@ -88,8 +88,8 @@ class OllamaModel:
         }
         if request.stop:
             options["stop"] = list(request.stop)
-        if self._threads:
-            options["num_thread"] = self._threads
+        if self.threads:
+            options["num_thread"] = self.threads
         body: Json = {
             "model": self.name,
             "messages": [_message(message) for message in request.messages],

@@ -131,7 +131,7 @@ class Runtime:
             model, why = self._prepare(wanted, report)
         except Exception as error:
             report(LOOKING.text)  # Whatever ended abandoned work is no failure.
-            self._awaits_server = isinstance(error, UnreachableError) and bool(named_host())
+            self._awaits_server = isinstance(error, UnreachableError) and not self._host
             reason = explain(error)
             if (old := self.model) and old.name != wanted and answers(old.host):
                 self._publish(order, replace(_ready(old), notice=_kept(old, reason)), old)
@@ -166,7 +166,7 @@ class Runtime:
 
     def _watch(self, order: int) -> None:
         if not (model := self.model):
-            if self._awaits_server and answers(Host.parse()):
+            if self._awaits_server and named_host() and answers(Host.parse()):
                 self.retry()
         elif self._server.has_died():
             notice = self.status.notice

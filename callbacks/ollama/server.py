@@ -13,12 +13,13 @@ from pathlib import Path
 from callbacks.engine.text import Text, UserError
 from callbacks.ollama import guardian
 from callbacks.ollama.connection import CONNECT_SECONDS, Connection
-from callbacks.ollama.host import Host, named_host
+from callbacks.ollama.host import USUAL_PORT, Host, named_host
 from callbacks.ollama.install import install_ollama
 from callbacks.ollama.locking import alone
 from callbacks.ollama.progress import Report
 from callbacks.paths import data_folder
 
+USUAL_HOST = f":{USUAL_PORT}"
 START_SECONDS = 120
 STARTING = Text("Starting Ollama…", "Iniciando o Ollama…")
 
@@ -46,7 +47,7 @@ class Server:
             return self._private
         self.stop()
         self._private = None
-        host = Host.parse()
+        host = Host.parse(named_host() or USUAL_HOST)
         if named_host():
             Connection(host).fetch("/api/version")
         elif not answers(host):
@@ -64,7 +65,7 @@ class Server:
     @property
     def threads(self) -> int | None:
         """Ollama counts the machine's cores, and crawls if it may use only some of them."""
-        if sys.platform == "linux" and self._private:
+        if self._private and hasattr(os, "sched_getaffinity"):
             allowed = len(os.sched_getaffinity(0))
             if allowed < (os.cpu_count() or 0):
                 return allowed
@@ -91,10 +92,10 @@ class Server:
     def _start(self, host: Host, folder: Path, report: Report) -> None:
         # Pruning at start would throw away an interrupted download.
         settings = {"OLLAMA_HOST": host.url, "OLLAMA_NO_CLOUD": "1", "OLLAMA_NOPRUNE": "1"}
-        program = shutil.which("ollama")
+        program: str | Path | None = shutil.which("ollama")
         if not program:
-            program = str(install_ollama(folder, report))
-            settings |= {"HOME": str(folder), "USERPROFILE": str(folder)}
+            program, environment = install_ollama(folder, report)
+            settings |= environment
         report(STARTING)
         log = folder / "server.log"
         with log.open("wb") as output:

@@ -16,7 +16,6 @@ from callbacks.ollama import OllamaModel
 from callbacks.ollama.host import Host
 from tests.support.scripted_ollama import (
     MODEL,
-    PATIENCE,
     Crash,
     Error,
     Gate,
@@ -26,6 +25,7 @@ from tests.support.scripted_ollama import (
     Token,
     ToolCall,
 )
+from tests.support.waiting import PATIENCE
 
 HELLO = Request([Message("user", "hello")], max_tokens=50)
 

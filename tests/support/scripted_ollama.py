@@ -22,9 +22,9 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from callbacks.ollama import OllamaModel
+from tests.support.waiting import PATIENCE
 
 MODEL = "scripted:latest"
-PATIENCE = 30
 
 
 @dataclass
@@ -121,6 +121,8 @@ class ScriptedOllama:
         self.sizes = {}
         self.library = {"qwen3:0.6b": ["completion", "tools", "thinking"]}
         """What can be pulled. None when the library cannot be reached."""
+        self.manifest_steps = []
+        """Happen at the start of each pull."""
         self.pull_steps = []
         """Happen halfway through each pull."""
         self.pulls = []
@@ -274,6 +276,8 @@ class _Handler(BaseHTTPRequestHandler):
         name = tagged(body["model"])
         self.script.pulls.append(name)
         self.line({"status": "pulling manifest"})
+        for step in self.script.manifest_steps:
+            self.act(step)
         if self.script.library is None:
             self.line({"error": "pull model manifest: dial tcp: no such host"})
         elif name not in self.script.library:
