@@ -85,6 +85,8 @@ class OllamaModel:
             "num_ctx": self.context_tokens,
             "num_predict": request.max_tokens,
             "temperature": request.temperature,
+            # Ollama's default penalty works against copying a result and writing a second call.
+            "repeat_penalty": 1,
         }
         if request.stop:
             options["stop"] = list(request.stop)

@@ -41,7 +41,12 @@ def test_text_streams_and_ends_with_usage(ollama):
     assert chunks[-1].usage.output_tokens == 4
     assert not chunks[-1].usage.hit_limit
     body = ollama.requests[0].body
-    assert body["options"] == {"num_ctx": 2048, "num_predict": 50, "temperature": 0}
+    assert body["options"] == {
+        "num_ctx": 2048,
+        "num_predict": 50,
+        "temperature": 0,
+        "repeat_penalty": 1,
+    }
     assert (body["think"], body["truncate"], body["shift"]) == (False, False, False)
 
 
