@@ -17,7 +17,7 @@ _MEASURE_AFTER = re.compile(
     r" ?(?:[°º]|degree|grau|[CF]\b|[ap]\.?m\b|o'clock|horas?\b)|[:h]\d\d", re.I
 )
 _LIST_MARKER = re.compile(r"(?:^|\n)[ \t]*\d\d?[.)]\Z")
-_CLOCK = re.compile(r"(?<![\d:])(\d\d?)[:h](\d\d)")
+_CLOCK = re.compile(r"(?<![\d:+-])(\d\d?)[:h](\d\d)")
 _NAME = re.compile(r"(?<=[^.!?\n] )(?:[A-ZÀ-Ú]|[a-z][A-Z])\w+")
 _SMALL_COUNT = 10
 
@@ -93,9 +93,11 @@ class Evidence:
             if isinstance(call.value, int | float):
                 is_a_step = call.value in inputs - values_in(str(call.arguments))
                 is_said = is_a_step or any(_is_close(value, call.value) for value in said)
-            elif clocks := _clocks(call.result):
+            elif clocks := clock_times(call.result):
                 asks_for_day = bool(self._news(call.result, answer))
-                is_said = bool(clocks & _clocks(answer)) or (asks_for_day and not _clocks(answer))
+                is_said = bool(clocks & clock_times(answer)) or (
+                    asks_for_day and not clock_times(answer)
+                )
             else:
                 is_said = bool(self._news(call.result, answer)) or not self._news(
                     call.result, call.result
@@ -140,7 +142,7 @@ def _may_be_about(source: _Source, names: list[str]) -> bool:
     return any(fold(name).removesuffix("s") in about for name in names)
 
 
-def _clocks(text: str) -> set[tuple[int, int]]:
+def clock_times(text: str) -> set[tuple[int, int]]:
     return {(int(hour) % 12, int(minute)) for hour, minute in _CLOCK.findall(text)}
 
 

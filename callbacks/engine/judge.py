@@ -95,11 +95,11 @@ class Judge:
         if not answer.text.strip():
             return self._after_silence(model_pass)
         if model_pass.usage and model_pass.usage.hit_limit:
-            text = Text(
+            cut = Text(
                 "The answer was cut at its length limit.",
                 "A resposta foi cortada no limite de tamanho.",
             )
-            model_pass.notes.append(Note(kind="cut", text=text))
+            model_pass.notes.append(Note(kind="cut", text=cut))
         text = answer.checked
         if before_loop := answer.before_loop:
             text = before_loop

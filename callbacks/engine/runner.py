@@ -3,7 +3,6 @@
 import json
 import logging
 import threading
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -63,6 +62,7 @@ class Runner:
     options: Options
     review: Review
     clock: Callable[[], float]
+    new_context: Callable[[], Context]
     known: Sequence[Call] = ()
     """Calls whose results stand in for running them again."""
     has_private_data: bool = False
@@ -199,7 +199,7 @@ class Runner:
         return tool
 
     def _start(self, job: _Job, tool: Tool) -> Event:
-        context = Context(self.turn.language, self.options.sample_data, self.options.home_city)
+        context = self.new_context()
 
         def run() -> None:
             outcome: Result | BaseException

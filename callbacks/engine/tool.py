@@ -22,6 +22,8 @@ class Context:
     language: Language = "en"
     sample_data: bool = False
     home_city: str | None = None
+    was_named: Callable[[str], bool] = lambda _: True
+    """Whether the conversation has named something, as opposed to the model making it up."""
     cancelled: threading.Event = field(default_factory=threading.Event)
     """Set on Stop and at the time limit, so that a slow tool can give up."""
 

@@ -11,6 +11,7 @@ from callbacks.engine.binding import Toolbox
 from callbacks.engine.budget import estimate
 from callbacks.engine.events import Event, Finished, Working
 from callbacks.engine.facts import Evidence
+from callbacks.engine.grounding import Said
 from callbacks.engine.judge import Judge
 from callbacks.engine.model import Chunk, Model, PromptTooLongError, Request
 from callbacks.engine.options import Options
@@ -21,7 +22,7 @@ from callbacks.engine.relevance import Relevance
 from callbacks.engine.repairs import Repair
 from callbacks.engine.runner import Runner
 from callbacks.engine.text import UserError
-from callbacks.engine.tool import Tool
+from callbacks.engine.tool import Context, Tool
 
 _HEARTBEAT_SECONDS = 0.08
 _SHARES_OF_ROOM = (1, 0.6, 0.3)
@@ -68,6 +69,7 @@ class TurnRun:
             self.setup.options,
             review=self._judge.review_call,
             clock=self._clock,
+            new_context=self._new_context,
             known=self.known,
             has_private_data=any(call.private for turn in self.history for call in turn.calls),
         )
@@ -89,6 +91,10 @@ class TurnRun:
 
     def _clock(self) -> float:
         return time.perf_counter() - self._began
+
+    def _new_context(self) -> Context:
+        options, said = self.setup.options, Said(self.history, self.turn)
+        return Context(self.turn.language, options.sample_data, options.home_city, said.names)
 
     def _passes(self) -> Iterator[Event]:
         prompt = self.setup.prompt()
