@@ -1,0 +1,97 @@
+"""No figure in an answer is the model's invention."""
+
+import pytest
+
+from tests.engine.helpers import bubbles, notes, ran
+from tests.support.stand_ins import StandIns
+
+
+def marked(turn):
+    return [turn.answer[mark.start : mark.end] for mark in turn.marks]
+
+
+def test_a_miscopied_figure_never_shows(chat, ollama):
+    ollama.reply("${get_price('ThinkPad')}", list("The ThinkPad costs R$ 5990, a fair price."))
+    shown = bubbles(chat, "How much is the ThinkPad?")
+    turn = chat.turns[-1]
+    assert not any("599" in bubble for bubble in shown)
+    assert marked(turn) == ["5,999"]
+    assert "wrote 5990" in notes(turn)
+
+
+def test_a_price_stated_without_a_call_is_looked_up(chat, ollama):
+    ollama.reply("The XPS costs R$ 2700.", "${get_price('XPS')}", "The XPS costs R$ 11,299.")
+    shown = bubbles(chat, "How much is the XPS?")
+    assert not any("27" in bubble for bubble in shown)
+    assert shown[-1] == "The XPS costs R$ 11,299."
+    assert "without the tool" in notes(chat.turns[-1])
+
+
+def test_a_model_that_insists_on_its_price_is_not_believed(chat, ollama):
+    ollama.respond = lambda request: "The XPS costs R$ 2700."
+    assert not any("27" in bubble for bubble in bubbles(chat, "How much is the XPS?"))
+
+
+def test_one_products_price_is_not_said_of_another(chat, ollama):
+    ollama.reply(
+        "${get_price('XPS')} ${get_price('Envy')}", "The XPS is R$ 6,899 and the Envy R$ 11,299."
+    )
+    answer = chat.ask("Prices of the XPS and the Envy").answer
+    assert answer == "The XPS costs R$ 11,299. The Envy costs R$ 6,899."
+
+
+def test_an_earlier_price_is_not_said_of_a_new_product(chat, ollama):
+    ollama.reply("${get_price('XPS')}", "It is R$ 11,299.", "The Envy costs R$ 11,299.")
+    ollama.reply("${get_price('Envy')}", "The Envy costs R$ 6,899.")
+    chat.ask("How much is the XPS?")
+    assert chat.ask("And the Envy?").answer == "The Envy costs R$ 6,899."
+
+
+def test_advice_stays_the_models_and_loses_only_an_unsupported_sentence(chat, ollama):
+    ollama.reply("${weather('today')}", "It is 35 °C, so wear linen. Tonight it drops to 12 °C.")
+    turn = chat.ask("Is it shirt weather?")
+    assert (turn.answer, turn.fixed_wording) == ("It is 35 °C, so wear linen.", False)
+
+
+def test_a_result_that_the_model_leaves_out_is_put_first(chat, ollama):
+    ollama.reply("${weather('today')}", "Wear linen.")
+    turn = chat.ask("Is it shirt weather?")
+    assert (turn.answer, turn.fixed_wording) == ("It is 35 °C today. Wear linen.", True)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("When did the war end?", "It ended in 1945."),
+        ("Give me tips for sleeping", "1. Rest.\n2. Keep 8 hours free."),
+        ("Why does water boil?", "At 100 °C its vapour pressure matches the air's."),
+        ("I paid R$ 80 for lunch yesterday", "R$ 80 is a lot for lunch."),
+    ],
+)
+def test_figures_that_no_tool_has_are_left_alone(chat, ollama, question, answer):
+    ollama.reply(answer)
+    assert chat.ask(question).answer == answer
+
+
+@pytest.mark.parametrize("written", ["${weather('today', 'Paris')}", "${weather('Paris')}"])
+def test_a_city_that_nobody_named_is_not_used(new_chat, ollama, monkeypatch, written):
+    ollama.reply(written, written, "Hm.")
+    with StandIns() as web:
+        for name, value in web.environment.items():
+            monkeypatch.setenv(name, value)
+        turn = new_chat(sample_data=False).ask("How is the weather today?")
+        assert (turn.needs_home_city, turn.answer) == (True, "Which city are you in?")
+        turn = new_chat(sample_data=False, home_city="Recife").ask("How is the weather today?")
+        assert "Recife" in turn.substituted
+
+
+def test_a_city_named_in_the_other_language_is_kept(chat, ollama):
+    ollama.reply("${current_time('Tokyo')}", "Hm.")
+    assert ran(chat.ask("Hora de Tóquio")) == [("current_time", {"city": "Tokyo"})]
+
+
+def test_an_answer_in_the_wrong_language_is_asked_for_again(chat, ollama):
+    ollama.reply("I am very well, thank you.", "Estou muito bem.")
+    turn = chat.ask("Como você está?")
+    assert turn.answer == "Estou muito bem."
+    assert "language" in notes(turn)
