@@ -1,5 +1,7 @@
 """Puts a page on the network."""
 
+import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -109,6 +111,8 @@ def launch(
         "favicon_path": STYLES / "icon.svg",
         "app_kwargs": {"middleware": [*guards, *middleware]},
     }
+    # Else Gradio runs pandas over its whole log after each event, for a monitor that is off.
+    os.environ["GRADIO_ANALYTICS_CACHE_FREQUENCY"] = str(sys.maxsize)
     try:
         _, address, _ = page.blocks.queue(api_open=False).launch(**defaults | settings)
     except OSError as error:

@@ -92,7 +92,8 @@ class Settings:
 
     def _save_city(self, typed: str | None, request: gr.Request) -> None:
         if self._set_city(typed, request):
-            gr.Success("", title=SAVED.of(browser.language_of(request)), duration=3)
+            language = browser.language_of(request)
+            gr.Success(SAVED.of(language), title=HOME_CITY.of(language), duration=3)
 
     def _resume(self, typed: str | None, request: gr.Request) -> Iterator[Frame]:
         if typed and typed.strip():

@@ -82,8 +82,8 @@ class ChatPage:
 
     @contextmanager
     def saving(self):
-        """Waits until the server has dealt with a change that shows nothing."""
-        with self.page.expect_request_finished(lambda request: "/queue/data" in request.url):
+        """Waits until the server has taken a change that shows nothing."""
+        with self.page.expect_response(lambda response: "/queue/join" in response.url):
             yield
 
     def open_section(self, name):

@@ -31,7 +31,7 @@ def _summary(turn: Turn, language: Language) -> Markup:
     no_tool = ended and not turn.calls_run and not turn.needs_home_city
     credits = dict.fromkeys(call.credit for call in turn.calls if call.credit)
     return join(
-        *map(calls.chip, turn.calls),
+        *map(calls.chip, turn.outcomes if ended else turn.calls),
         calls.sample_badge(language) if any(call.sample for call in turn.calls) else None,
         tag("span", "", NO_TOOL.of(language)) if no_tool else None,
         *(tag("span", "credit", credit) for credit in credits),

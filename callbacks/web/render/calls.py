@@ -9,6 +9,7 @@ from callbacks.engine.text import Language, Text
 from callbacks.web.render.html import colour, duration, join, tag
 
 SAMPLE = Text("sample data", "dados de exemplo")
+REPEATED = Text("result reused", "resultado reaproveitado")
 OFFLINE = Text(
     "No network? Switch on “Sample data”, under the message box, and press Retry.",
     "Sem internet? Ligue “Dados de exemplo”, abaixo da caixa de mensagem, e clique em Repetir.",
@@ -19,6 +20,7 @@ STATUS = {
     "failed": Text("failed", "falhou"),
     "denied": Text("denied", "negada"),
     "invalid": Text("invalid, not run", "inválida, não executada"),
+    "unused": Text("set aside, not run", "descartada, não executada"),
 }
 
 
@@ -35,6 +37,8 @@ def offline_hint(language: Language) -> Markup:
 
 
 def _status_badge(call: Call, language: Language) -> Markup | None:
+    if call.repeated:
+        return tag("span", "badge", REPEATED.of(language))
     if call.status == "done":
         return None
     return tag("span", f"badge is-{call.status}", STATUS[call.status].of(language))
@@ -49,7 +53,7 @@ def card(call: Call, language: Language) -> Markup:
         f"{name}={json.dumps(value, ensure_ascii=False, default=str)}"
         for name, value in call.arguments.items()
     )
-    ran = call.status in ("done", "failed")
+    ran = call.status in ("done", "failed") and not call.repeated
     head = join(
         tag("span", "signature", tag("b", "", call.name or "?"), f"({arguments})"),
         sample_badge(language) if call.sample else None,
