@@ -79,17 +79,16 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "ln": math.log,
     "radians": math.radians,
     "factorial": _factorial,
-    "percent": lambda number: _Percent(number / 100),
+    "_percent": lambda number: _Percent(number / 100),
 }
 _CONSTANTS = {"pi": math.pi, "e": math.e}
-RESERVED_NAMES = {*_FUNCTIONS, *_CONSTANTS}
 
 _ATOM = r"(\d[\d.]*|\b[a-z_]\w*|\([^()]*\))"
 # Applied in order, to folded text whose numbers are already spelt as in Python.
 _REWRITES = [
-    (r"^(?:what is|what's|how much is|calcul\w+|quanto (?:e|da|sao))\s+(?:the |a |o )?", ""),
-    (r"\bmath\.|\b(?:reais|dollars?|dolares|euros?|brl|usd)\b", ""),
-    (r"\b(?:percent|per cent|por ?cento)\b", "%"),
+    (r"^(?:what is|what's|how much is|calculate|calcule|quanto (?:e|da|sao)) (?:the |a |o )?", ""),
+    (r"\bmath\.|(?<=\d) ?(?:reais|dollars?|dolares|euros?|brl|usd)\b", ""),
+    (r"(?<=\d) ?(?:percent|per cent|por ?cento)\b", "%"),
     (r"\b(?:square root|raiz(?: quadrada)?)(?: of| de)?\b|√", "sqrt"),
     (r"\b(?:cube root|sqrt cubica)(?: of| de)?\b", "cbrt"),
     (rf"\b(sqrt|cbrt)\s*{_ATOM}", r"\1(\2)"),
@@ -97,12 +96,13 @@ _REWRITES = [
     (r"\b(?:elevado )?ao cubo\b|\bcubed\b", "**3"),
     (r"\^|\bto the power of\b|\belevado a\b", "**"),
     (r"(\d[\d.]*)\s*% (?:off(?: of)?|de desconto (?:em|de|sobre)) (.+)", r"(\2) - \1%"),
-    (r"[×·]|(?<=[\d)%])\s*x(?=[\s\d(])|\b(?:times|vezes|multiplied by|multiplicado por)\b", "*"),
+    (r"[×·]|\b(?:times|vezes|multiplied by|multiplicado por)\b", "*"),
+    (r"(?<=[\d)%])\s*x(?=\s*[\d(])|(?<=[\w)%]) x (?=[\w(])", "*"),
     (r"(?<=%)\s*(?:of|de|do|da)\b", "*"),
     (r"÷|\b(?:divided by|dividido por|over)\b", "/"),
     (r"\b(?:plus|mais)\b", "+"),
     (r"[−–]|\b(?:minus|menos)\b", "-"),
-    (rf"{_ATOM}\s*%(?!\s*[\w(])", r"percent(\1)"),
+    (rf"{_ATOM}\s*%(?!\s*[\w(])", r"_percent(\1)"),
     (r"\bmod\b", "%"),
     (r"(\d+)!", r"factorial(\1)"),
     (r"(\b\d[\d.]*|\))\s*(?=\(|pi\b|sqrt\b)", r"\1*"),
@@ -113,11 +113,6 @@ def evaluate(
     expression: str, language: Language, names: Mapping[str, float] | None = None
 ) -> float:
     """The value of an expression whose `names`, if any, are given folded."""
-    if len(expression) > MAX_LENGTH:
-        raise UserError(
-            f"The expression is over {MAX_LENGTH} characters long. Split it into steps.",
-            f"A expressão tem mais de {MAX_LENGTH} caracteres. Divida-a em etapas.",
-        )
     evaluator = SimpleEval(_OPERATORS, _FUNCTIONS, {**_CONSTANTS, **(names or {})})
     try:
         value = evaluator.eval(expression, _tree(expression, language))
@@ -136,16 +131,18 @@ def evaluate(
             f"{expression} has no result among the real numbers.",
             f"{expression} não tem resultado nos números reais.",
         ) from None
-    except (InvalidExpression, TypeError):
+    except (InvalidExpression, TypeError, RecursionError):
         raise _unreadable(expression) from None
     return value if isinstance(value, int) else float(value)
 
 
 def names_in(expression: str, language: Language) -> list[str]:
     """The expression's own names, folded, from left to right."""
-    nodes = [node for node in ast.walk(_tree(expression, language)) if isinstance(node, ast.Name)]
-    names = (node.id for node in sorted(nodes, key=lambda node: node.col_offset))
-    return list(dict.fromkeys(name for name in names if name not in RESERVED_NAMES))
+    nodes = list(ast.walk(_tree(expression, language)))
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    names = [node for node in nodes if isinstance(node, ast.Name) and node not in called]
+    names.sort(key=lambda node: node.col_offset)
+    return list(dict.fromkeys(node.id for node in names if node.id not in _CONSTANTS))
 
 
 def format_answer(value: float, language: Language) -> str:
@@ -155,6 +152,11 @@ def format_answer(value: float, language: Language) -> str:
 
 
 def _tree(expression: str, language: Language) -> ast.expr:
+    if len(expression) > MAX_LENGTH:
+        raise UserError(
+            f"The expression is over {MAX_LENGTH} characters long. Split it into steps.",
+            f"A expressão tem mais de {MAX_LENGTH} caracteres. Divida-a em etapas.",
+        )
     source = _as_python(expression, language)
     if not re.fullmatch(r"[\w\s.,+\-*/%()]+", source):
         raise _unreadable(expression)
@@ -165,6 +167,8 @@ def _tree(expression: str, language: Language) -> ast.expr:
     for node in ast.walk(tree):
         is_number = isinstance(node, ast.Constant) and type(node.value) in (int, float)
         is_step = isinstance(node, ast.BinOp | ast.UnaryOp | ast.Call | ast.Name)
+        if isinstance(node, ast.Call):
+            is_step = isinstance(node.func, ast.Name) and node.func.id in _FUNCTIONS
         if isinstance(node, ast.expr) and not (is_number or is_step):
             raise _unreadable(expression)
     return tree
@@ -172,9 +176,9 @@ def _tree(expression: str, language: Language) -> ast.expr:
 
 def _as_python(expression: str, language: Language) -> str:
     text = expression.replace("²", "^2").replace("³", "^3").replace("π", "pi")
-    text = " ".join(fold(re.sub(CURRENCY_SIGN, "", text, flags=re.I)).split()).strip("=?. ")
-    if expression.lstrip().startswith("."):
-        text = f".{text}"
+    text = (
+        " ".join(fold(re.sub(CURRENCY_SIGN, "", text, flags=re.I)).split()).strip("=? ").rstrip(".")
+    )
     # In max(1,2) the comma parts two numbers, unless something else is there to do that.
     has_list = re.search(rf"\b(?:{'|'.join(_TAKE_SEVERAL)})\(", text)
     commas_part = has_list and not re.search(r";|, ", text)

@@ -27,7 +27,7 @@ def fetch(url: str, context: Context, query: Mapping[str, Any] | None = None) ->
         with requests.Session() as session:
             session.trust_env = not _is_loopback(host)
             # requests would read a redirect's whole body, however long, before we could look.
-            session.resolve_redirects = lambda *_, **__: iter(())  # type: ignore[method-assign,assignment]
+            session.resolve_redirects = lambda *_, **__: iter(())  # type: ignore[method-assign]
             for _ in range(MAX_REDIRECTS + 1):
                 with session.get(
                     url, params=query, headers=_HEADERS, timeout=(4, MAX_SECONDS), stream=True
@@ -80,7 +80,7 @@ def _body(response: requests.Response, host: str, deadline: float, context: Cont
     if not response.ok:
         raise UserError(
             f"{host} answered with error {response.status_code}. Check the request or try later.",
-            f"{host} respondeu com o erro {response.status_code}. Confira o pedido ou tente depois.",
+            f"{host} respondeu com o erro {response.status_code}. Confira ou tente mais tarde.",
         )
     body = bytearray()
     # read1 returns what has arrived, so a trickle cannot outlast the deadline.
@@ -89,7 +89,7 @@ def _body(response: requests.Response, host: str, deadline: float, context: Cont
         if len(body) > MAX_BYTES:
             raise UserError(
                 f"{host} sent more than {MAX_BYTES // 10**6} MB. Use an address that returns less.",
-                f"{host} enviou mais de {MAX_BYTES // 10**6} MB. Use um endereço que devolva menos.",
+                f"{host} enviou mais de {MAX_BYTES // 10**6} MB. Use um endereço mais específico.",
             )
         if time.monotonic() > deadline or context.cancelled.is_set():
             raise _too_slow(host)

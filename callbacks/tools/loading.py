@@ -44,8 +44,8 @@ def _load_path(path: Path) -> list[Tool]:
     tools = [tool for file in files if file.suffix.lower() in _SUFFIXES for tool in _load(file)]
     if not tools:
         raise UserError(
-            f"{path} holds no tool. Give a CSV or XLSX file, or a .py file with @tool on a function.",
-            f"{path} não tem ferramentas. Use um CSV ou XLSX, ou um .py com @tool em uma função.",
+            f"{path} holds no tool. Give a CSV or XLSX file, or a .py file that uses @tool.",
+            f"{path} não tem ferramentas. Use um CSV ou XLSX, ou um .py que use @tool.",
         )
     return tools
 

@@ -22,6 +22,7 @@ _FILLER = re.compile(
     r"\b(?:the|this|on|at|for|in|later|morning|afternoon|evening|night|feira|de|da|do|a|o|na|no|"
     r"em|para|pela|n?es[st][ae]|manha|tarde|noite|cedo)\b"
 )
+_HOUR = re.compile(r"\b(?:as )?\d\d?(?::\d\d(?: ?[ap]m)?| ?[ap]m|h\d*| horas)\b")
 _COUNTS = {
     word: count
     for words in ("one two three four five six seven", "um dois tres quatro cinco seis sete")
@@ -61,7 +62,8 @@ def parse_day(text: str, today: date, language: Language) -> date | None:
             return date(*map(int, iso.groups()))
         except ValueError:
             return None
-    words = " ".join(_FILLER.sub(" ", re.sub(r"[-_,.?]", " ", fold(text))).split())
+    words = _HOUR.sub(" ", re.sub(r"[-_,.?]", " ", fold(text))).replace("last night", "yesterday")
+    words = " ".join(_FILLER.sub(" ", words).split())
     offset = _offset(words, today.weekday())
     if offset is not None:
         return today + timedelta(offset)

@@ -9,10 +9,10 @@ from babel.lists import format_list
 from babel.numbers import get_currency_symbol, is_currency
 
 from callbacks.engine.text import Language, Text, UserError
-from callbacks.engine.tool import Context, Result, Tool
+from callbacks.engine.tool import Context, Result, Source, Tool
 from callbacks.tools.decorator import tool
 from callbacks.tools.numbers import nestable
-from callbacks.tools.sheets.cells import PRICE_HEADER, Amount, show
+from callbacks.tools.sheets.cells import PRICE_HEADER, Amount, Cell, show
 from callbacks.tools.sheets.index import RowIndex, not_found, words_of
 from callbacks.tools.sheets.reader import Sheet, read_sheet
 
@@ -32,19 +32,20 @@ _SHOP_TALK = words_of(
     "produto produtos itens catalogo loja estoque disponivel disponiveis vende vendem venda "
     "comprar novo marca modelo modelos opcao opcoes"
 )
+_TOTAL = re.compile(r"(?:grand |sub ?)?total(?: geral)?:?", re.I)
 _CHEAPEST = re.compile(r"\b(?:cheap(?:est)?|least expensive|(?:mais )?barat[oa]s?)\b", re.I)
 _DEAREST = re.compile(r"\b(?:most expensive|priciest|mais car[oa]s?)\b", re.I)
 
 
 class _Catalogue:
     def __init__(self, sheet: Sheet) -> None:
-        self._sheet = sheet
         price = sheet.find_column(PRICE_HEADER)
         if price is None:
             raise UserError(
                 f"{sheet.name} has no price column. Name one “price” or “preço”.",
                 f"{sheet.name} não tem coluna de preço. Chame uma delas de “preço” ou “price”.",
             )
+        self._sheet = sheet = replace(sheet, rows=_products(sheet, price))
         self._price = price
         self._currency = sheet.find_column(r"currency|moeda")
         self._index = RowIndex(
@@ -52,7 +53,7 @@ class _Catalogue:
         )
 
     def name(self, row: int) -> str:
-        return str(self._sheet.rows[row][self._sheet.key_column])
+        return show(self._sheet.rows[row][self._sheet.key_column], "en")
 
     def amount(self, row: int) -> Decimal | None:
         cell = self._sheet.rows[row][self._price]
@@ -79,6 +80,26 @@ class _Catalogue:
         if not re.search(r"\d", str(price)):
             verb = Text("has no listed price", "está sem preço")
         return f"{self.name(row)} {verb.of(language)}"
+
+
+def _products(sheet: Sheet, price: int) -> list[tuple[Cell, ...]]:
+    """The rows that name a product, as opposed to a total."""
+    key = sheet.key_column
+    rows = [row for row in sheet.rows if row[key] and not _TOTAL.fullmatch(str(row[key]))]
+    if not rows or key == price:
+        raise UserError(
+            f"{sheet.name} names no products. Add a column “product”.",
+            f"{sheet.name} não tem nomes de produtos. Inclua uma coluna “produto”.",
+        )
+    for row in rows:
+        if isinstance(cell := row[price], str) and re.fullmatch(r"\D*\d{1,3}[.,]\d{3}", cell):
+            raise UserError(
+                f"In {sheet.name}, the price {cell} of “{row[key]}” can be read in two ways. "
+                "Write the prices with their cents, or save the file as XLSX.",
+                f"Em {sheet.name}, o preço {cell} de “{row[key]}” pode ser lido de dois jeitos. "
+                "Escreva os preços com os centavos, ou salve o arquivo como XLSX.",
+            )
+    return rows
 
 
 def _listing(parts: list[str], total: int, language: Language) -> str:
@@ -113,5 +134,5 @@ def catalogue_tools(sheet: Sheet | None = None) -> list[Tool]:
         value = None if amount is None else nestable(float(amount))
         return Result(f"{text[0].upper()}{text[1:]}.", value, sample)
 
-    source = "builtin" if sample else "sheet"
-    return [replace(made, source=source) for made in (search_products, get_price)]  # type: ignore[arg-type]
+    source: Source = "builtin" if sample else "sheet"
+    return [replace(made, source=source) for made in (search_products, get_price)]

@@ -84,20 +84,15 @@ class _Units:
             r"^(?:degrees?|graus?|deg)[ _]|[°º.]", "", text.strip(), flags=re.I
         ).strip()
         name = fold(written).replace("_", " ")
-        # Case tells a megabit from a megabyte, and a megalitre from a millilitre.
+        # Case tells a megabit from a megabyte.
         if written in ("Mb", "Gb"):
             return self._parse(f"{written}it")
         for unit, pattern in _EVERYDAY.items():
             if re.fullmatch(pattern, name):
                 return self._parse(unit)
-        spellings = (
-            [name, written]
-            if written.isupper()
-            and len(written) < 4
-            and name in ("mm", "cm", "m", "g", "mg", "h", "s")
-            else [written, name]
-        )
-        found = [self._by_name.get(name), *map(self._parse, spellings)]
+        # Pint reads capitals strictly, so that CM would be a centimolar.
+        shouted = name in ("mm", "cm", "m", "g", "mg", "h", "s") and written.isupper()
+        found = [self._by_name.get(name), *map(self._parse, [name if shouted else written, name])]
         return next((unit for unit in found if unit is not None), None)
 
     def describe(self, amount: str, unit: Any, language: Language) -> str:

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from callbacks.engine.text import Language, Text, UserError, fold
 from callbacks.engine.tool import Context, NeedsHomeCityError, Result
 from callbacks.tools.builtin.days import name_day, parse_day, split_day
-from callbacks.tools.builtin.zones import as_written, in_place, region_matches
+from callbacks.tools.builtin.zones import as_written, capital_of, in_place, region_matches
 from callbacks.tools.decorator import FromUser, tool
 from callbacks.tools.fetch import fetch_json
 
@@ -42,14 +42,24 @@ def weather(
     """Get the weather and temperature."""
     language = context.language
     (day, stray), (other_day, city) = split_day(date, language), split_day(city, language)
-    if context.sample_data:
-        stray = "" if re.search(r"\d", stray) else stray
-        return _sample(day or other_day, city or stray or context.home_city, language)
-    if stray and (re.search(r"\d", stray) or (city and fold(city) != fold(stray))):
+    if not context.sample_data and stray and _is_meant_as_day(stray, city):
         raise _unknown_day(date)
-    if not (named := city or stray or context.home_city):
+    # The engine checks only the `city` argument for a place that nobody named.
+    if not city and not _is_meant_as_day(stray, city) and context.was_named(stray):
+        city = stray
+    named = city or context.home_city
+    if context.sample_data:
+        return _sample(day or other_day, named, language)
+    if not named:
         raise NeedsHomeCityError("Which city are you in?", "Em que cidade você está?")
     return _report(day or other_day, _locate(named, context), context)
+
+
+def _is_meant_as_day(text: str, city: str) -> bool:
+    """For what stands in the date's place and could not be read as one."""
+    if re.search(r"\d|\b(?:month|year|mes|ano)\b", fold(text)):
+        return True
+    return bool(city) and fold(city) != fold(text)
 
 
 def _sample(when: str, city: str | None, language: Language) -> Result:
@@ -66,7 +76,7 @@ def _ask(host: str, path: str, context: Context, **query: object) -> dict[str, A
 
 
 def _locate(city: str, context: Context) -> dict[str, Any]:
-    name, *regions = re.split(r"\s*(?:,|/| - )\s*", city)
+    name, *regions = re.split(r"\s*(?:,|/| - )\s*", capital_of(city) or city)
     found = _ask("geocoding-api", "search", context, name=name, count=20, language=context.language)
     places: list[dict[str, Any]] = found.get("results", [])
     for place in places:

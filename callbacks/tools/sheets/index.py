@@ -4,24 +4,34 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
-from functools import lru_cache
 
 from babel.lists import format_list
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from callbacks.engine.text import Text, UserError, fold
+from callbacks.tools.sheets.bulk import collector_paused
 from callbacks.tools.sheets.cells import Cell, show
 from callbacks.tools.sheets.reader import Sheet
 
 MAX_QUERY_WORDS = 20
+_CELLS_REMEMBERED = 5000
 _WORD = re.compile(r"[^\W_]+[+#]*")
-_fold_word = lru_cache(maxsize=50_000)(fold)
+
+
+class _FoldedLetters(dict[int, str]):
+    """`fold` as a table for `str.translate`, which is many times faster on a large sheet."""
+
+    def __missing__(self, letter: int) -> str:
+        return self.setdefault(letter, fold(chr(letter)))
+
+
+_FOLDED = _FoldedLetters()
 
 
 def words_of(text: str) -> list[str]:
-    plain = text.lower() if text.isascii() else " ".join(map(_fold_word, text.split()))
-    return _WORD.findall(plain)
+    plain = text.lower() if text.isascii() else text.translate(_FOLDED)
+    return [plain] if plain.isalnum() else _WORD.findall(plain)
 
 
 _FILLER = words_of(
@@ -46,14 +56,17 @@ def _forms(word: str) -> set[str]:
 
 
 def _cell_words(cell: Cell) -> list[str]:
+    if isinstance(cell, str):
+        return words_of(cell)
     if isinstance(cell, date):
         return words_of(f"{cell.isoformat()} {cell.month} {show(cell, 'en')} {show(cell, 'pt')}")
-    return words_of(show(cell, "en"))
+    return [] if cell.is_money else words_of(show(cell, "en"))
 
 
 class RowIndex:
     """A row matches when it holds every word asked for, so "Galaxy Tab" never finds "Galaxy"."""
 
+    @collector_paused()
     def __init__(
         self,
         sheet: Sheet,
@@ -67,17 +80,23 @@ class RowIndex:
         self._rows: dict[str, list[int]] = defaultdict(list)
         self._by_name: dict[str, list[int]] = defaultdict(list)
         for column in set(range(len(sheet.columns))).difference(skip):
-            rows_by_cell = defaultdict(list)
+            is_key, seen = column == sheet.key_column, dict[Cell, list[str]]()
             for number, row in enumerate(sheet.rows):
-                rows_by_cell[row[column]].append(number)
-            for cell, rows in rows_by_cell.items():
-                words = _cell_words(cell)
+                words = seen.get(cell := row[column])
+                if words is None:
+                    words = _cell_words(cell)
+                    if len(seen) < _CELLS_REMEMBERED:
+                        seen[cell] = words
                 for word in words:
-                    self._rows[word] += rows
-                if column == sheet.key_column and words:
-                    self._by_name["".join(words)] += rows
-        # A digit out of place makes another code or model, so only plain words can be typos.
-        self._vocabulary = [word for word in self._rows if word.isalpha()]
+                    self._rows[word].append(number)
+                if is_key and words:
+                    self._by_name["".join(words)].append(number)
+        # A typo spares one end of a word. A wrong digit is no typo: it makes another code.
+        self._by_start: dict[str, list[str]] = defaultdict(list)
+        self._by_end: dict[str, list[str]] = defaultdict(list)
+        for word in filter(str.isalpha, self._rows):
+            self._by_start[word[:2]].append(word)
+            self._by_end[word[-2:]].append(word)
 
     def find(self, query: str, *, exact_first: bool = True) -> list[int]:
         """Row numbers in order. A query that asks for nothing in particular finds them all."""
@@ -108,11 +127,11 @@ class RowIndex:
         return sorted(rows.union(named))
 
     def _rejoined(self, words: list[str]) -> list[str]:
-        """ "think pad" becomes "thinkpad" where the sheet has it so."""
+        """The words, with "think pad" as "thinkpad" where the sheet has it so."""
         joined: list[str] = []
         for word in words:
             apart = joined and not (joined[-1] in self._rows and word in self._rows)
-            if apart and _forms(joined[-1] + word) & self._rows.keys():
+            if apart and any(form in self._rows for form in _forms(joined[-1] + word)):
                 joined[-1] += word
             else:
                 joined.append(word)
@@ -135,7 +154,8 @@ class RowIndex:
         return {w for w in near if len(word) > 4 or (len(w) > 3 and _is_slip(word, w))}
 
     def _near(self, word: str, edits: int) -> list[str]:
-        found = process.extract(word, self._vocabulary, scorer=OSA.distance, score_cutoff=edits)
+        alike = [*self._by_start.get(word[:2], ()), *self._by_end.get(word[-2:], ())]
+        found = process.extract(word, alike, scorer=OSA.distance, score_cutoff=edits, limit=10)
         return [match for match, distance, _ in found if distance == found[0][1]]
 
     def suggest(self, query: str) -> list[str]:

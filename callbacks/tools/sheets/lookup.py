@@ -4,7 +4,7 @@ import re
 
 from callbacks.engine.text import Language, Text
 from callbacks.engine.tool import Arguments, Context, Example, Result, Tool
-from callbacks.tools.naming import tool_name
+from callbacks.tools.naming import required, tool_name
 from callbacks.tools.numbers import nestable
 from callbacks.tools.sheets.cells import Amount, Cell, show
 from callbacks.tools.sheets.index import RowIndex, not_found, words_of
@@ -38,7 +38,7 @@ def lookup_tool(sheet: Sheet, name: str, description: str = "") -> Tool:
     return Tool(
         tool_name(name),
         description or f"Look up {', '.join(others) or 'a row'} by {key}.",
-        {"type": "object", "properties": {"query": {"type": "string"}}, "required": ["query"]},
+        required(["query"], "string"),
         run,
         source="sheet",
         examples=_examples(sheet),
@@ -58,7 +58,7 @@ def _sentence(sheet: Sheet, row: tuple[Cell, ...], language: Language) -> str:
 
 
 def _summary(sheet: Sheet, rows: list[tuple[Cell, ...]], language: Language) -> str:
-    names = dict.fromkeys(row[sheet.key_column] for row in rows)
+    names = dict.fromkeys(row[sheet.key_column] for row in rows[:1000])
     count = Text(f"{len(rows)} rows match", f"{len(rows)} linhas correspondem").of(language)
     # Names alone say little when they repeat, as the days of a timetable do.
     if len(names) < min(len(rows) / 2, MAX_FULL_ROWS):

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from callbacks.engine.text import UserError
+from callbacks.tools.sheets.bulk import collector_paused
 from callbacks.tools.sheets.cells import Cell, names_a, read_column, show
 from callbacks.tools.sheets.grid import read_grid
 
@@ -44,13 +45,14 @@ class Sheet:
         return max(range(len(self.columns)), key=merit)
 
 
+@collector_paused()
 def read_sheet(path: Path, tab: str = "") -> Sheet:
     grid = read_grid(path, tab)
     start = _header_row(grid.rows[:_ROWS_TO_JUDGE])
     if len(grid.rows) < start + 2:
         raise UserError(
             f"{path.name} has no data. It needs a row of column names and rows below it.",
-            f"{path.name} não tem dados. É preciso uma linha com os nomes das colunas e outras abaixo.",
+            f"{path.name} não tem dados. Ponha os nomes das colunas no alto e os dados abaixo.",
         )
     header = grid.rows[start]
     body = [row for row in grid.rows[start + 1 :] if row != header]
