@@ -106,12 +106,17 @@ def test_a_gap_in_the_data_is_not_filled(call, web):
         ("hoje às 18h", "pt", "05-14"),
         ("05/06/2025", "pt", "06-05"),
         ("05/06/2025", "en", "05-06"),
+        ("May 20th", "en", "05-20"),
         ("3 de março de 2025", "pt", "03-03"),
     ],
 )
 def test_days_as_people_name_them(text, language, day):
     wednesday = date(2025, 5, 14)
     assert str(parse_day(text, wednesday, language)) == f"2025-{day}"
+
+
+def test_a_day_without_a_year_is_the_nearest():
+    assert parse_day("2 de janeiro", date(2025, 12, 30), "pt") == date(2026, 1, 2)
 
 
 def test_sample_data_needs_no_city_and_no_network(call, web):

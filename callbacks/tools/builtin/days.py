@@ -70,7 +70,11 @@ def parse_day(text: str, today: date, language: Language) -> date | None:
     if not re.search(r"\d", text):
         return None
     found: datetime | None = date_parsers()[language].get_date_data(text).date_obj
-    return found.date() if found else None
+    if found is None or len(re.findall(r"\d+", text)) > 2 or re.search(r"\d{4}", text):
+        return found.date() if found else None
+    # With no year given, "January 2" asked in December is the coming one.
+    days = (today + timedelta(offset) for offset in range(-183, 184))
+    return next((day for day in days if (day.month, day.day) == (found.month, found.day)), None)
 
 
 def _offset(words: str, weekday: int) -> int | None:

@@ -51,7 +51,7 @@ def _read_tab(
     # Calamine lays out the whole rectangle, so one stray far-off cell could exhaust memory.
     if _area(xml) > 4 * MAX_CELLS:
         raise too_large(path)
-    sheet = workbook.get_sheet_by_name(name)
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
     values: list[list[Any]] = sheet.to_python(skip_empty_area=False)
     for row, column, pattern in _formatted_cells(archive, xml):
         if row < len(values) and type(values[row][column]) in (int, float):
