@@ -1,8 +1,11 @@
+import os
 import socket
 
+import platformdirs
 import pytest
 from hypothesis import HealthCheck, settings
 
+from callbacks.ollama import Runtime
 from tests.support.scripted_hub import ScriptedHub
 from tests.support.scripted_ollama import ScriptedOllama
 
@@ -48,3 +51,19 @@ def hub(monkeypatch):
         monkeypatch.setenv("HF_ENDPOINT", server.url)
         monkeypatch.delenv("HF_TOKEN", raising=False)
         yield server
+
+
+@pytest.fixture(scope="module")
+def real_model():
+    """A small model on real Ollama, set up as the app does it and cached between runs."""
+    cache = platformdirs.user_cache_path("callback-chat-tests")
+    with Runtime("HuggingFaceTB/SmolLM2-360M-Instruct") as runtime:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("CALLBACK_CHAT_HOME", str(cache))
+            patch.setenv("OLLAMA_MODELS", str(cache / "models"))
+            patch.delenv("OLLAMA_HOST", raising=False)
+            runtime.start()
+            status = runtime.wait()
+        if runtime.model is None:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(status.text.en)
+        yield runtime.model
