@@ -1,13 +1,15 @@
 """The frame of an app: its header, its sections, and labels that follow the language."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import gradio as gr
 from gradio.blocks import Block
+from markupsafe import Markup
 
-from callbacks.engine.text import Text
+from callbacks.engine.text import Language, Text
 from callbacks.web import browser
 from callbacks.web.render.html import join, tag
 
@@ -30,6 +32,7 @@ _SWITCH_LANGUAGE = f"""() => {{
 }}"""
 _DECLARE_LANGUAGE = """watch("value", () => {
     document.documentElement.lang = element.querySelector(".brand").lang;
+    trigger("apply");
 });"""
 _REPORT_CLICKS = """element.addEventListener("click", ({target}) => {
     const source = target.closest("[data-event]");
@@ -89,25 +92,33 @@ class Page:
             listen(show, None, list(outputs), **LISTENER)
 
     def translate(self) -> None:
-        """Wire up the labels, once they are all known."""
+        """Wire up the labels, once they are all known.
 
-        def labels(request: gr.Request) -> list[Any]:
-            language = browser.language_of(request)
-            brand = tag(
-                "div",
-                "brand",
-                tag("span", "logo", "${}", aria_hidden="true"),
-                tag("h1", "", TITLE),
-                tag("span", "tagline", TAGLINE.of(language)),
-                lang=language,
-            )
-            updates: list[dict[str, Any]] = [
-                {name: text.of(language) for name, text in texts.items()}
+        The browser sets them by itself: Gradio revisits every component that the server has ever
+        updated on each streamed frame, so labels sent from here would slow every turn.
+        """
+        updates = {
+            language: [
+                {"__type__": "update"} | {name: text.of(language) for name, text in texts.items()}
                 for texts in self._labels.values()
             ]
-            return [brand, *(gr.update(**update) for update in updates)]
+            for language in get_args(Language)
+        }
+        relabel = f"() => ({json.dumps(updates)})[document.documentElement.lang]"
+        self._brand.apply(None, None, list(self._labels), js=relabel)
+        self.on_show(_brand, [self._brand])
 
-        self.on_show(labels, [self._brand, *self._labels])
+
+def _brand(request: gr.Request) -> Markup:
+    language = browser.language_of(request)
+    return tag(
+        "div",
+        "brand",
+        tag("span", "logo", "${}", aria_hidden="true"),
+        tag("h1", "", TITLE),
+        tag("span", "tagline", TAGLINE.of(language)),
+        lang=language,
+    )
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+from urllib.request import getproxies
 
 import gradio as gr
 from starlette.datastructures import MutableHeaders
@@ -81,6 +82,14 @@ def _theme() -> gr.themes.Base:
     )
 
 
+def _keep_loopback_off_proxies() -> None:
+    """Gradio starts its queue with a request to itself, which a proxy could not deliver."""
+    proxies = getproxies()
+    if proxies and proxies.get("no") != "*":
+        proxies["no"] = f"{proxies.get('no', '')},{LOOPBACK},localhost".lstrip(",")
+        os.environ.update({f"{scheme}_proxy": value for scheme, value in proxies.items()})
+
+
 def launch(
     page: Page,
     port: int | None,
@@ -99,6 +108,7 @@ def launch(
         "server_port": port,
         "share": False,
         "prevent_thread_lock": True,
+        "_frontend": False,  # Skips a self-check whose 3 s limit a busy laptop can miss.
         "quiet": True,
         "ssr_mode": False,
         "mcp_server": False,
@@ -111,6 +121,7 @@ def launch(
         "favicon_path": STYLES / "icon.svg",
         "app_kwargs": {"middleware": [*guards, *middleware]},
     }
+    _keep_loopback_off_proxies()
     # Else Gradio runs pandas over its whole log after each event, for a monitor that is off.
     os.environ["GRADIO_ANALYTICS_CACHE_FREQUENCY"] = str(sys.maxsize)
     try:

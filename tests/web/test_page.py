@@ -13,7 +13,7 @@ from callbacks.engine.tool import Example, NeedsHomeCityError, Result, Tool
 from callbacks.preferences import Preferences
 from callbacks.web.page import new_page
 from callbacks.web.server import launch
-from tests.support.scripted_ollama import MODEL, PATIENCE, Error, Gate, Wait
+from tests.support.scripted_ollama import MODEL, PATIENCE, Error, Gate, ScriptedOllama, Wait
 
 PRICE = ("${get_price('Kindle')}", "The Kindle costs R$ 649.00.")
 
@@ -265,6 +265,13 @@ def test_only_the_page_itself_is_served(site):
         foreign = {"Sec-Fetch-Site": "cross-site"}
         assert client.post(f"{address}gradio_api/queue/join", headers=foreign).status_code == 403
         assert client.get(f"{address}config").json()["analytics_enabled"] is False
+
+
+def test_the_page_starts_without_going_through_a_proxy(site, monkeypatch):
+    with ScriptedOllama() as proxy:  # Answers 404 to whatever it is asked to pass on.
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        assert site().startswith("http://127.0.0.1:")
 
 
 def test_a_port_in_use_is_explained():
