@@ -7,18 +7,18 @@
         notify: Send a reminder. Default is false.
   user: I need Dom Casmurro for 3 more weeks.
   assistant: ${library.renew_loan(title='Dom Casmurro', weeks=3)}
+- result: |-
+    library.renew_loan(title='Dom Casmurro', weeks=3) = {"due": "9 May"}
+  assistant: Dom Casmurro is now due on 9 May.
 - offered:
     - |-
       paint_needed(area: float, coats: int) - Work out the litres of paint for a wall.
         area: In square metres.
         coats: Number of coats.
   user: How much paint for a 12.5 m2 wall with 2 coats, and for walls of 30 m2 and 8 m2 with one coat?
-  assistant: ${paint_needed(area=12.5, coats=2)} ${paint_needed(area=30, coats=1)} ${paint_needed(area=8, coats=1)}
-- offered:
-    - |-
-      ferry.timetable(port: str, day: str) - List the ferries that leave a port.
-  user: How deep is the harbour in Santos?
-  assistant: I have no function for that.
+  assistant: "${paint_needed(area=12.5, coats=2)}\n${paint_needed(area=30, coats=1)}\n${paint_needed(area=8, coats=1)}"
+- user: Which sea is the saltiest?
+  assistant: The Dead Sea is among the saltiest.
 - offered:
     - |-
       bakery.stock(product: str) - Say how many are left.
@@ -27,13 +27,10 @@
         discount: As a fraction.
   user: Order a large carrot cake and lemon pie with my 5% off.
   assistant: ${bakery.order(products=['carrot cake', 'lemon pie'], size='large', discount=0.05)}
-- offered:
-    - |-
-      tank_volume(radius: float, height: float) - Calculate the volume of a round tank.
-  user: Calculate the weight of a steel beam that is 4 metres long.
-  assistant: I have no function for that.
+- user: Book me a taxi for tonight.
+  assistant: Sorry, I have no way to do that.
 - offered:
     - |-
       get_harvest(crop: str, country: str, year?: int) - Get the size of a harvest.
   user: Get the coffee harvest of Kenya and Peru in 2019.
-  assistant: ${get_harvest(crop='coffee', country='Kenya', year=2019)} ${get_harvest(crop='coffee', country='Peru', year=2019)}
+  assistant: "${get_harvest(crop='coffee', country='Kenya', year=2019)}\n${get_harvest(crop='coffee', country='Peru', year=2019)}"

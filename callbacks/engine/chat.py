@@ -10,7 +10,7 @@ from callbacks.engine.model import Message, Model, Request
 from callbacks.engine.numbers import find_numbers, parse_number
 from callbacks.engine.options import Options
 from callbacks.engine.record import Call, Pass, Turn
-from callbacks.engine.relevance import Relevance
+from callbacks.engine.router import classifier
 from callbacks.engine.tool import Tool
 from callbacks.engine.turn import Setup, TurnRun
 
@@ -61,7 +61,7 @@ class Chat:
     def warm(self) -> None:
         """Have the model read the start that every prompt shares."""
         setup = Setup(self.model, self.tools, self.options)
-        Relevance(self.tools)
+        classifier()
         request = Request(
             [*setup.prompt().opening, Message("user", ".")],
             max_tokens=1,

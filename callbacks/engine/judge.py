@@ -9,12 +9,11 @@ from callbacks.engine.binding import Toolbox
 from callbacks.engine.facts import Evidence, is_measurement, is_price
 from callbacks.engine.grounding import Said
 from callbacks.engine.language import detect
-from callbacks.engine.model import Chunk
 from callbacks.engine.numbers import Number, values_in
 from callbacks.engine.options import Options
 from callbacks.engine.prompt import is_sentence, result_line
 from callbacks.engine.record import Call, Note, Pass, Turn
-from callbacks.engine.relevance import Match
+from callbacks.engine.router import Route
 from callbacks.engine.repairs import Repair
 from callbacks.engine.runner import SetAsideError
 from callbacks.engine.text import Text, UserError
@@ -25,6 +24,7 @@ Verdict = str | Repair | None
 
 _ASKS_FOR_A_LANGUAGE = re.compile(r"(?i)ingl[eê]s|english|portugu|tradu[zç]|translat")
 _LONGEST_QUOTED_RESULT = 600
+_MOST_TO_CHOOSE_FROM = 8
 
 
 class Judge:
@@ -33,21 +33,16 @@ class Judge:
         history: Sequence[Turn],
         turn: Turn,
         toolbox: Toolbox,
-        matches: Sequence[Match],
+        route: Route,
         options: Options,
     ) -> None:
         self._history = history
         self._turn = turn
         self._toolbox = toolbox
-        self._matches = matches
+        self._route = route
         self._options = options
         self._tried: set[str] = set()
         self._rounds = 0
-        self._odds_of_call: float | None = None
-
-    def hear(self, chunk: Chunk) -> None:
-        if chunk.odds and chunk.text.strip() and self._odds_of_call is None:
-            self._odds_of_call = sum(odds for token, odds in chunk.odds if "$" in token)
 
     @property
     def may_stream(self) -> bool:
@@ -57,9 +52,9 @@ class Judge:
     def needs_source(self, text: str, number: Number) -> bool:
         if self._turn.outcomes:
             return True
-        if not self._matches or not self._matches[0].tools:
-            return False
-        is_result = bool(values_in(self._turn.question)) and self._matches[0].score > 0.2
+        if not self._route.likely:
+            return bool(self._toolbox.tools) and is_price(text, number) and not self._route.is_sure
+        is_result = bool(values_in(self._turn.question))
         return is_price(text, number) or is_measurement(text, number) or is_result
 
     def has_heard_enough(self, model_pass: Pass, answer: Answer) -> bool:
@@ -238,9 +233,7 @@ class Judge:
         ]
 
     def _likely_tools(self) -> list[Tool]:
-        ranked = [name for match in self._matches for name in sorted(match.tools)]
-        names = dict.fromkeys([*ranked, *(tool.name for tool in self._toolbox.tools)])
-        return [self._toolbox.by_name[name] for name in list(names)[:8]]
+        return list(self._route.likely or self._route.ranked[:_MOST_TO_CHOOSE_FROM])
 
     def _first_time(self, repair: str) -> bool:
         is_new = repair not in self._tried

@@ -26,10 +26,19 @@ def _dictionaries() -> tuple[SpellChecker, SpellChecker]:
     return english, portuguese
 
 
+def _loaded() -> tuple[SpellChecker, SpellChecker]:
+    with _loading:
+        return _dictionaries()
+
+
+def frequency(word: str) -> float:
+    """The word's share of running text, in the language where it is commoner."""
+    return max(dictionary.word_usage_frequency(word) for dictionary in _loaded())
+
+
 def detect(text: str, otherwise: Language, evidence: float = 1.5) -> Language:
     """The text's language, or `otherwise` when the log odds stay under `evidence`."""
-    with _loading:
-        english, portuguese = _dictionaries()
+    english, portuguese = _loaded()
     score = 0.0
     for word in re.findall(r"[^\W\d_]+", _NEUTRAL.sub("", text[:2000]).lower()):
         odds = (portuguese.word_usage_frequency(word) + _RARE) / (

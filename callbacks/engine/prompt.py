@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import chain
 
 from callbacks.engine import budget, notation, templates
 from callbacks.engine.language import detect
 from callbacks.engine.model import Message, NativeCall, Part
 from callbacks.engine.record import Call, Note, Pass, Turn
-from callbacks.engine.relevance import Match, declared_examples
+from callbacks.engine.router import Route, declared_examples
 from callbacks.engine.templates import Step, say
 from callbacks.engine.text import Language, Text, UserError
 from callbacks.engine.tool import Tool
@@ -19,17 +20,7 @@ _RESULT_IN_HISTORY = 150
 _LEAST_FOR_RESULTS = 200
 _MOST_HISTORY = 1200
 
-_MOST_OFFERED = 4
 _FEW_BUILTIN = 3
-_CLOSE_ENOUGH_TO_OFFER = 0.12
-
-
-@dataclass(frozen=True)
-class Lead:
-    """What stands just before the question."""
-
-    offered: Sequence[Tool] = ()
-    examples: Sequence[Step] = ()
 
 
 def is_sentence(result: str) -> bool:
@@ -49,36 +40,22 @@ class Prompt:
     def __init__(self, tools: Sequence[Tool], native: bool, tokens: int) -> None:
         """`tokens` is the part of the context that the prompt may take."""
         self._native = native
-        self._builtin = [tool for tool in tools if tool.source == "builtin"]
-        self._own = [tool for tool in tools if tool.source != "builtin"]
+        self._builtin = [tool for tool in tools if tool.is_taught]
+        self._own = [tool for tool in tools if not tool.is_taught]
         self.opening = self._native_opening() if native else self._opening()
         native_definitions = sum(map(notation.token_cost, tools)) * 2 if native else 0
         self._room = tokens - budget.cost(self.opening) - native_definitions
 
-    def lead(self, matches: Sequence[Match]) -> Lead:
-        """The user's own tools are spelled out beside a question that seems to be about them."""
-        if self._native:
-            return Lead()
-        own = {tool.name: tool for tool in self._own}
-        if not self._builtin and len(own) <= _MOST_OFFERED:
-            return Lead(self._own)
-        floor = (
-            max(_CLOSE_ENOUGH_TO_OFFER, 0.6 * matches[0].score) if matches and self._builtin else 0
-        )
-        close = [m for m in matches if m.score >= floor and m.tools & own.keys()]
-        names = list(dict.fromkeys(name for match in close for name in match.tools))
-        examples = [match.example for match in close if match.example][:2]
-        return Lead([own[name] for name in names[:_MOST_OFFERED]], examples[::-1])
-
     def messages(
-        self, history: Sequence[Turn], turn: Turn, lead: Lead, nudge: str, share: float
+        self, history: Sequence[Turn], turn: Turn, route: Route, nudge: str, share: float
     ) -> tuple[list[Message], list[Note]]:
         """The messages, and a note for each cut. `share` shrinks the room after a refusal."""
-        offered = [notation.definition(tool) for tool in lead.offered]
-        asked = _steps(lead.examples, turn.language)
-        asked.append(Message("user", say("question", text=turn.question, tools=offered)))
+        examples = [] if self._native else _steps(route.examples, turn.language)
+        likely = [tool.name for tool in route.likely]
+        defined = [notation.definition(tool) for tool in route.defined]
+        asked = [Message("user", self._question(turn, likely, route.is_sure, defined))]
         nudges = [Message("user", nudge)] if nudge else []
-        room = int(self._room * share) - budget.cost(asked + nudges)
+        room = int(self._room * share) - budget.cost(examples + asked + nudges)
         if room < _LEAST_FOR_RESULTS:
             raise UserError(
                 "This message is too long for the model to read. Send a shorter one, "
@@ -94,7 +71,19 @@ class Prompt:
                 f"Ficaram de fora os turnos mais antigos, que não couberam: {left_out} de {len(history)}.",
             )
             notes.append(Note(kind="cut", text=text))
-        return [*self.opening, *earlier, *asked, *exchanges, *nudges], notes
+        # Examples never come between a question and the turn that it may follow up.
+        before, last = chain.from_iterable(earlier[:-1]), chain.from_iterable(earlier[-1:])
+        return [*self.opening, *before, *examples, *last, *asked, *exchanges, *nudges], notes
+
+    def _question(
+        self, turn: Turn, likely: Sequence[str], is_sure: bool, defined: Sequence[str] = ()
+    ) -> str:
+        if self._native or not (self._builtin or self._own):
+            return turn.question
+        language = turn.language if is_sure else None
+        return say(
+            "question", text=turn.question, defined=defined, likely=likely, language=language
+        )
 
     def _native_opening(self) -> list[Message]:
         return [Message("system", say("native_system"), "tools")]
@@ -129,7 +118,7 @@ class Prompt:
             examples += example
         return [Step(say("acknowledge"), say("more_tools", tools=summaries)), *examples]
 
-    def _history(self, history: Sequence[Turn], room: int) -> tuple[list[Message], int]:
+    def _history(self, history: Sequence[Turn], room: int) -> tuple[list[list[Message]], int]:
         """Old turns go in blocks, as each trim makes the model read what is left again."""
         turns = [self._past_turn(turn) for turn in history]
         costs = [budget.cost(messages) for messages in turns]
@@ -142,14 +131,15 @@ class Prompt:
                     total, first = total - costs[first], first + 1
         while total > room and first < len(costs):
             total, first = total - costs[first], first + 1
-        return [message for messages in turns[first:] for message in messages], first
+        return turns[first:], first
 
     def _past_turn(self, turn: Turn) -> list[Message]:
         if not turn.answer:
             return []
         exchanges, _ = self._exchanges(turn, _RESULT_IN_HISTORY * len(turn.calls), "history")
         answer = Message("assistant", turn.answer, "history")
-        return [Message("user", turn.question, "history"), *exchanges, answer]
+        called = list(dict.fromkeys(call.name for call in turn.outcomes))
+        return [Message("user", self._question(turn, called, True), "history"), *exchanges, answer]
 
     def _exchanges(self, turn: Turn, tokens: int, part: Part) -> tuple[list[Message], list[Note]]:
         """Each round's calls and results. What the model wrote around its calls is left out."""
@@ -191,7 +181,7 @@ class Prompt:
         )
         if not speaks_for_itself:
             reply += "\n\n" + say("from_result", question=turn.question, language=turn.language)
-        return [Message("assistant", " ".join(written)), Message("user", reply)]
+        return [Message("assistant", "\n".join(written)), Message("user", reply)]
 
 
 def _as_placeholder(model_pass: Pass, call: Call) -> str:
@@ -207,8 +197,11 @@ def _steps(steps: Sequence[Step], language: Language = "en") -> list[Message]:
         if step.result:
             said = say("results", lines=[step.result], language=language)
         else:
-            said = say("question", text=step.user, tools=step.offered)
             language = detect(step.user, language)
+            likely = step.likely or step.calls
+            said = say(
+                "question", text=step.user, defined=step.offered, likely=likely, language=language
+            )
         messages += [Message("user", said, "tools"), Message("assistant", step.assistant, "tools")]
     return messages
 

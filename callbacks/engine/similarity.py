@@ -1,45 +1,37 @@
-"""How close a question is to each tool, by the letter runs that they share."""
+"""How alike two texts are, by the uncommon words that they share."""
 
 import math
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import lru_cache
 
+from callbacks.engine.language import frequency
 from callbacks.engine.text import fold
 
-_RUN_LENGTH = 4
+_STEM_LENGTH = 5
+_LONGEST_TEXT = 3000
+
+Words = Mapping[str, float]
 
 
 @lru_cache(maxsize=4096)
-def _runs(text: str) -> frozenset[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
-    words = re.findall(r"[^\W\d_]+|0|[%*+/^]", re.sub(r"\d+", "0", fold(spaced)))
-    padded = [f" {word} " for word in words]
-    return frozenset(
-        word[start : start + _RUN_LENGTH]
-        for word in padded
-        for start in range(max(1, len(word) - _RUN_LENGTH + 1))
-    )
+def words(text: str) -> Words:
+    """Word stems, weighted from 0 for "the" to 2 for a word rarer than one in 100,000."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:_LONGEST_TEXT])
+    weights: dict[str, float] = {}
+    for word in re.findall(r"[^\W\d_]{2,}", spaced.lower()):
+        stem = fold(word).removesuffix("s")[:_STEM_LENGTH]
+        rarity = -math.log10(frequency(word) + 1e-9) - 3
+        weights[stem] = max(weights.get(stem, 0), min(2, rarity))
+    return weights
 
 
-class Index:
-    """Cosine similarity over a fixed set of texts, where rare runs weigh more."""
+def cosine(first: Words, second: Words) -> float:
+    shared = sum(weight * second.get(stem, 0) for stem, weight in first.items())
+    return shared and shared / (math.hypot(*first.values()) * math.hypot(*second.values()))
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        self._documents = [_runs(text) for text in texts]
-        counts = Counter(run for document in self._documents for run in document)
-        self._unseen_weight = math.log(len(texts) + 2) ** 2
-        self._weights = {run: math.log(1 + len(texts) / n) ** 2 for run, n in counts.items()}
-        self._norms = [self._norm(document) for document in self._documents]
 
-    def scores(self, question: str) -> list[float]:
-        runs = _runs(question[:2000])
-        norm = self._norm(runs)
-        return [
-            sum(self._weights[run] for run in runs & document) / (norm * document_norm)
-            for document, document_norm in zip(self._documents, self._norms, strict=True)
-        ]
-
-    def _norm(self, runs: frozenset[str]) -> float:
-        return math.sqrt(sum(self._weights.get(run, self._unseen_weight) for run in runs)) or 1
+def coverage(part: Words, whole: Words) -> float:
+    """How much of `part` is found in `whole`."""
+    found = sum(weight for stem, weight in part.items() if stem in whole)
+    return found and found / sum(part.values())

@@ -1,6 +1,7 @@
 """Loads the wording and the examples under prompts/."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -21,12 +22,18 @@ class Step:
     assistant: str
     user: str = ""
     result: str = ""
-    offered: tuple[str, ...] = ()
+    offered: Sequence[str] = ()
+    likely: Sequence[str] | None = None
 
     @property
-    def tools(self) -> frozenset[str]:
-        """The tools that the reply calls."""
-        return frozenset(re.findall(rf"({NAME})\(", re.sub(r"'[^']*'", "", self.assistant)))
+    def calls(self) -> list[str]:
+        """The tools that the reply calls, in order."""
+        unquoted = re.sub(r"'[^']*'", "", self.assistant)
+        return list(dict.fromkeys(re.findall(rf"({NAME})\(", unquoted)))
+
+    @property
+    def tools(self) -> set[str]:
+        return {*self.calls, *(self.likely or ())}
 
 
 def _folder() -> Path:
@@ -47,7 +54,7 @@ def say(macro: str, **values: object) -> str:
 
 
 def _load(name: str) -> Any:
-    return yaml.safe_load((_folder() / name).read_text("utf-8"))
+    return yaml.load((_folder() / name).read_text("utf-8"), yaml.CSafeLoader)
 
 
 @cache
@@ -63,3 +70,12 @@ def unseen_tool_examples() -> list[Step]:
 @cache
 def nearby_examples() -> list[Step]:
     return [Step(reply, question) for question, reply in _load("nearby.yaml").items()]
+
+
+def labelled_questions() -> list[tuple[str, list[str]]]:
+    return [
+        (question, labels.split())
+        for language in ("en", "pt")
+        for labels, questions in _load(f"questions/{language}.yaml").items()
+        for question in questions
+    ]

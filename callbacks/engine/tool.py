@@ -9,7 +9,7 @@ from callbacks.engine.text import Language, UserError
 
 Arguments = dict[str, Any]
 Schema = dict[str, Any]
-Source = Literal["builtin", "python", "sheet", "formula", "web", "mcp", "workspace"]
+Source = Literal["builtin", "catalogue", "python", "sheet", "formula", "web", "mcp", "workspace"]
 
 # A schema key for a parameter whose value must have been named in the conversation.
 FROM_USER = "x-from-user"
@@ -73,3 +73,10 @@ class Tool:
     reads_private: bool = False
     sends_out: bool = False
     """Whether its arguments leave this machine."""
+    names_in: Callable[[str], list[str]] | None = None
+    """Finds in a question the names of things that the tool holds, such as its products."""
+
+    @property
+    def is_taught(self) -> bool:
+        """Whether the examples under prompts/ are about this tool."""
+        return self.source in ("builtin", "catalogue")

@@ -18,7 +18,7 @@ from callbacks.engine.options import Options
 from callbacks.engine.prompt import Prompt
 from callbacks.engine.reader import Reader
 from callbacks.engine.record import Call, Note, Pass, Turn
-from callbacks.engine.relevance import Relevance
+from callbacks.engine.router import route
 from callbacks.engine.repairs import Repair
 from callbacks.engine.runner import Runner
 from callbacks.engine.text import UserError
@@ -26,7 +26,6 @@ from callbacks.engine.tool import Context, Tool
 
 _HEARTBEAT_SECONDS = 0.08
 _SHARES_OF_ROOM = (1, 0.6, 0.3)
-_ODDS_ASKED_FOR = 3
 
 
 @dataclass
@@ -60,9 +59,9 @@ class TurnRun:
 
     def __post_init__(self) -> None:
         self._began = time.perf_counter()
-        self._matches = Relevance(self.setup.tools).matches(self.turn.question)
+        self._route = route(self.setup.tools, self.history, self.turn)
         toolbox = Toolbox(self.setup.tools)
-        self._judge = Judge(self.history, self.turn, toolbox, self._matches, self.setup.options)
+        self._judge = Judge(self.history, self.turn, toolbox, self._route, self.setup.options)
         self.runner = Runner(
             self.turn,
             toolbox,
@@ -133,10 +132,11 @@ class TurnRun:
         evidence: Evidence,
     ) -> Iterator[Event]:
         options = self.setup.options
-        lead = prompt.lead(self._matches)
         for share in _SHARES_OF_ROOM:
             nudge = repair.nudge if repair else ""
-            model_pass.messages, cuts = prompt.messages(self.history, self.turn, lead, nudge, share)
+            model_pass.messages, cuts = prompt.messages(
+                self.history, self.turn, self._route, nudge, share
+            )
             earlier = [note for p in self.turn.passes for note in p.notes]
             model_pass.notes += [note for note in cuts if note not in earlier]
             request = Request(
@@ -146,7 +146,6 @@ class TurnRun:
                 think=options.think and repair is None,
                 schema=repair.schema if repair else None,
                 native_tools=self.setup.tools if self.setup.is_native else (),
-                top_logprobs=_ODDS_ASKED_FOR if model_pass.kind == "first" else 0,
             )
             try:
                 with closing(self._chunks(request)) as chunks:
@@ -173,7 +172,6 @@ class TurnRun:
         quotable = [text for text in (self.turn.question, *results) if re.search(r"[${]", text)]
         reader = Reader(model_pass, self.runner, quotable)
         for chunk in chunks:
-            self._judge.hear(chunk)
             reader.feed(chunk)
             model_pass.usage = chunk.usage
             yield from self.runner.advance()

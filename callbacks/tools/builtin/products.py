@@ -48,7 +48,7 @@ class _Catalogue:
         self._sheet = sheet = replace(sheet, rows=_products(sheet, price))
         self._price = price
         self._currency = sheet.find_column(r"currency|moeda")
-        self._index = RowIndex(
+        self.index = RowIndex(
             sheet, skip={price, self._currency}, synonyms=_SYNONYMS, filler=_SHOP_TALK
         )
 
@@ -62,9 +62,9 @@ class _Catalogue:
     def find(self, item: str, *, exact_first: bool) -> list[int]:
         pick = min if _CHEAPEST.search(item) else max if _DEAREST.search(item) else None
         wanted = _DEAREST.sub("", _CHEAPEST.sub("", item))
-        rows = self._index.find(wanted, exact_first=exact_first)
+        rows = self.index.find(wanted, exact_first=exact_first)
         if not rows:
-            raise not_found(item, self._index, Text("the catalogue", "no catálogo"))
+            raise not_found(item, self.index, Text("the catalogue", "no catálogo"))
         if pick and (priced := [row for row in rows if self.amount(row) is not None]):
             return [pick(priced, key=lambda row: self.amount(row) or 0)]
         return rows
@@ -134,5 +134,8 @@ def catalogue_tools(sheet: Sheet | None = None) -> list[Tool]:
         value = None if amount is None else nestable(float(amount))
         return Result(f"{text[0].upper()}{text[1:]}.", value, sample)
 
-    source: Source = "builtin" if sample else "sheet"
-    return [replace(made, source=source) for made in (search_products, get_price)]
+    source: Source = "builtin" if sample else "catalogue"
+    return [
+        replace(made, source=source, names_in=catalogue.index.names_in)
+        for made in (search_products, get_price)
+    ]

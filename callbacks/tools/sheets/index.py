@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
+from itertools import islice
 
 from babel.lists import format_list
 from rapidfuzz import process
@@ -16,6 +17,7 @@ from callbacks.tools.sheets.reader import Sheet
 
 MAX_QUERY_WORDS = 20
 _CELLS_REMEMBERED = 5000
+_MOST_QUESTION_WORDS = 100
 _WORD = re.compile(r"[^\W_]+[+#]*")
 
 
@@ -79,6 +81,8 @@ class RowIndex:
         self._filler = {*_FILLER, *filler, *words_of(" ".join(sheet.columns))}
         self._rows: dict[str, list[int]] = defaultdict(list)
         self._by_name: dict[str, list[int]] = defaultdict(list)
+        self._first_name_words: set[str] = set()
+        self._name_words: set[str] = set()
         for column in set(range(len(sheet.columns))).difference(skip):
             is_key, seen = column == sheet.key_column, dict[Cell, list[str]]()
             for number, row in enumerate(sheet.rows):
@@ -91,6 +95,8 @@ class RowIndex:
                     self._rows[word].append(number)
                 if is_key and words:
                     self._by_name["".join(words)].append(number)
+                    self._first_name_words.add(words[0])
+                    self._name_words.update(words)
         # A typo spares one end of a word. A wrong digit is no typo: it makes another code.
         self._by_start: dict[str, list[str]] = defaultdict(list)
         self._by_end: dict[str, list[str]] = defaultdict(list)
@@ -157,6 +163,34 @@ class RowIndex:
         alike = [*self._by_start.get(word[:2], ()), *self._by_end.get(word[-2:], ())]
         found = process.extract(word, alike, scorer=OSA.distance, score_cutoff=edits, limit=10)
         return [match for match, distance, _ in found if distance == found[0][1]]
+
+    def names_in(self, question: str) -> list[str]:
+        """The stretches of the question that name a row."""
+        spans: list[tuple[int, int]] = []
+        for match in islice(_WORD.finditer(question), _MOST_QUESTION_WORDS):
+            word = fold(match[0])
+            if spans and question[spans[-1][1] : match.start()] == " " and self._goes_on(word):
+                spans[-1] = (spans[-1][0], match.end())
+            elif self._starts_name(word):
+                spans.append(match.span())
+        return [question[start:end] for start, end in spans]
+
+    def _goes_on(self, word: str) -> bool:
+        return word not in self._filler and bool(
+            _forms(word) & self._name_words - self._first_name_words
+        )
+
+    def _starts_name(self, word: str) -> bool:
+        if len(word) < 3 or word in self._filler or (word.isdigit() and len(word) < 5):
+            return False
+        forms = (
+            {word}
+            if word in self._rows
+            else self._meanings(word)
+            if len(word) > 5
+            else _forms(word)
+        )
+        return bool(forms & (self._name_words if len(word) > 3 else self._first_name_words))
 
     def suggest(self, query: str) -> list[str]:
         """The names of the rows that come closest."""

@@ -43,6 +43,7 @@ def lookup_tool(sheet: Sheet, name: str, description: str = "") -> Tool:
         source="sheet",
         examples=_examples(sheet),
         reads_private=True,
+        names_in=index.names_in,
     )
 
 

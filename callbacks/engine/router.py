@@ -1,0 +1,153 @@
+"""Suggests the tools that a question is likely to need. The model is told, and decides."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+from callbacks.engine import notation, templates
+from callbacks.engine.classifier import NAMED, Classifier
+from callbacks.engine.language import detect
+from callbacks.engine.numbers import find_numbers
+from callbacks.engine.record import Turn
+from callbacks.engine.schema import resolve
+from callbacks.engine.similarity import cosine, coverage, words
+from callbacks.engine.templates import Step
+from callbacks.engine.tool import Tool
+
+# Labels in prompts/questions/ that name no tool.
+_NONE, _AGAIN = "none", "again"
+
+_BENEFIT_OF_DOUBT = 0.1
+_ALSO_LIKELY = 0.45
+_SURE = 0.55
+_FITS = 0.35
+_MOST_DEFINED = 4
+_MOST_EXAMPLES = 2
+_training = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Route:
+    likely: Sequence[Tool] = ()
+    is_sure: bool = False
+    """With no likely tool: whether the question surely needs none."""
+    defined: Sequence[Tool] = ()
+    """The user's own tools that are worth spelling out beside the question."""
+    examples: Sequence[Step] = ()
+    ranked: Sequence[Tool] = field(default=(), repr=False)
+    """Every tool, the likeliest first."""
+
+
+def classifier() -> Classifier:
+    with _training:
+        return _trained()
+
+
+@cache
+def _trained() -> Classifier:
+    return Classifier(templates.labelled_questions())
+
+
+def route(tools: Sequence[Tool], history: Sequence[Turn], turn: Turn) -> Route:
+    taught = {tool.name: tool for tool in tools if tool.is_taught}
+    own = [tool for tool in tools if not tool.is_taught]
+    scores = classifier().scores(_masked(turn.question, tools)) if taught else {}
+    earlier = _tools_of_last_turn(tools, history)
+    if not earlier:
+        scores.pop(_AGAIN, None)
+    best = max(scores, key=lambda k: scores[k] - _BENEFIT_OF_DOUBT * (k == _NONE), default=_NONE)
+    strength = scores.get(best, 0)
+
+    # A built-in tool that is off still tells the topic, in English, to one that may stand in.
+    is_off = best not in (*taught, _NONE, _AGAIN)
+    query = f"{turn.question} {best}" if is_off else turn.question
+    fits = {tool.name: _fit(tool, query, is_first=not history) for tool in own}
+    own.sort(key=lambda tool: -fits[tool.name])
+    usual = sorted(taught.values(), key=lambda tool: -scores.get(tool.name, 0))
+    top = fits[own[0].name] if own else 0
+
+    rival = 0 if is_off else strength * (0.2 if best == _NONE else 0.7)
+    if top >= _FITS + rival:
+        defined = [tool for tool in own[:_MOST_DEFINED] if fits[tool.name] >= 0.7 * top]
+        examples = _nearest(declared_examples(own[0]), turn)
+        return Route(own[:1], top >= 2 * _FITS + rival, defined, examples, own + usual)
+    if best == _AGAIN or (earlier and _only_changes_a_value(turn, scores, earlier)):
+        defined = [tool for tool in earlier if not tool.is_taught][:_MOST_DEFINED]
+        return Route(earlier, False, defined, ranked=[*earlier, *usual, *own])
+    if best in taught:
+        likely = [t for t in usual if t.name == best or scores.get(t.name, 0) > _ALSO_LIKELY][:2]
+        names = {tool.name for tool in likely}
+        steps = [step for step in templates.nearby_examples() if step.tools == names]
+        return Route(likely, strength >= _SURE, (), _nearest(steps, turn), usual + own)
+
+    # Words cannot rule out a tool that is described in the other language.
+    foreign = [tool for tool in own if not _speaks(tool, turn)]
+    is_sure = not foreign or (best == _NONE and strength >= _SURE)
+    is_listed = bool(taught)
+    return Route(
+        (), is_sure, () if is_sure or is_listed else foreign[:_MOST_DEFINED], (), own + usual
+    )
+
+
+def declared_examples(tool: Tool) -> list[Step]:
+    return [
+        Step(notation.placeholder(tool.name, example.arguments), example.question)
+        for example in tool.examples
+        if example.arguments is not None
+    ]
+
+
+def _masked(question: str, tools: Sequence[Tool]) -> str:
+    question = question.replace(NAMED, " ")
+    for tool in tools:
+        if tool.is_taught and tool.names_in:
+            for name in tool.names_in(question):
+                question = question.replace(name, NAMED, 1)
+    return question
+
+
+def _fit(tool: Tool, question: str, is_first: bool) -> float:
+    asked = words(question)
+    texts = [notation.definition(tool), *(example.question for example in tool.examples)]
+    fit = 2 * max(cosine(asked, words(text)) for text in texts)
+    fit += 0.5 * coverage(words(tool.name), asked)
+    if tool.names_in and tool.names_in(question):
+        fit += 1
+    properties = tool.parameters.get("properties", {})
+    numbers_needed = sum(
+        resolve(properties.get(name), tool.parameters).get("type") in ("number", "integer")
+        for name in tool.parameters.get("required", ())
+    )
+    return fit - 0.6 * (is_first and numbers_needed > len(find_numbers(question)))
+
+
+def _speaks(tool: Tool, turn: Turn) -> bool:
+    texts = [tool.description, *(example.question for example in tool.examples)]
+    return any(detect(text, "en") == turn.language for text in texts)
+
+
+def _tools_of_last_turn(tools: Sequence[Tool], history: Sequence[Turn]) -> list[Tool]:
+    names = {call.name for turn in history[-1:] for call in turn.outcomes}
+    return [tool for tool in tools if tool.name in names]
+
+
+def _only_changes_a_value(turn: Turn, scores: dict[str, float], earlier: Sequence[Tool]) -> bool:
+    """Whether a short message is no more about anything else than about the last tool."""
+    if len(turn.question.split()) > 6:
+        return False
+    same = scores.get(_AGAIN, 0) + max(scores.get(tool.name, 0) for tool in earlier)
+    others = (s for label, s in scores.items() if label not in (_AGAIN, *(t.name for t in earlier)))
+    return scores.get(_AGAIN, 0) > 0.15 and same > max(others, default=0) - _BENEFIT_OF_DOUBT
+
+
+def _nearest(steps: Sequence[Step], turn: Turn) -> list[Step]:
+    """The nearest last, where a small model heeds it most."""
+    asked = words(turn.question)
+
+    def nearness(step: Step) -> float:
+        same_language = detect(step.user, turn.language) == turn.language
+        same_numbers = len(find_numbers(step.user)) == len(find_numbers(turn.question))
+        return cosine(asked, words(step.user)) + 0.1 * same_language + 0.15 * same_numbers
+
+    return sorted(steps, key=nearness)[-_MOST_EXAMPLES:]
