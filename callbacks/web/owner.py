@@ -23,9 +23,8 @@ def owner_page(runtime: Runtime, tools: Sequence[Tool], options: Options) -> Pag
 
     def remember_city(city: str | None) -> None:
         conversations.configure(home_city=city)
-        preferences = Preferences.load()
-        preferences.home_city = city
-        preferences.save()
+        with Preferences.editing() as preferences:
+            preferences.home_city = city
 
     with new_page() as page:
         status = StatusBar(page, runtime)
