@@ -7,7 +7,10 @@ import pytest
 
 from callbacks.engine.chat import Chat
 from callbacks.engine.events import ApprovalNeeded
+from callbacks.engine.language import detect
 from callbacks.engine.options import Options
+from callbacks.engine.record import Turn
+from callbacks.engine.router import route
 from callbacks.tools import UserError
 from callbacks.tools.shelf import Shelf
 from tests.support.scripted_mcp import has_ended
@@ -196,3 +199,19 @@ def test_a_command_has_a_time_limit(use, monkeypatch):
     monkeypatch.setattr("callbacks.tools.workspace.commands.MAX_SECONDS", 0.2)
     with pytest.raises(UserError, match=r"limit is 0\.2 s"):
         use("run_command", "sleep 600")
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("explain main.go", "read_file"),
+        ("o que tem no arquivo compras.txt", "read_file"),
+        ("Write 'buy milk' to todo.txt", "write_file"),
+        ("where is parse_args called?", "search_code"),
+        ("what files are here", "list_files"),
+        ("How much is 18 times 4?", "calculate"),
+    ],
+)
+def test_the_model_is_pointed_to_the_right_tool(root, question, expected):
+    turn = Turn(question=question, language=detect(question, "en"))
+    assert route(Shelf(workspace=root).enabled(), [], turn).likely[0].name == expected

@@ -183,7 +183,8 @@ class Connection:
                 "Ele não responde. Confira se é um servidor MCP e se não exige login.",
             )
         errors = [line for line in self._said if "error" in line.lower()]
-        detail = self._detail((errors or list(self._said) or [error])[-1])
+        lines = errors or list(self._said)
+        detail = self._detail(lines[-1] if lines else error)
         if self.config.url:
             return Text(
                 f"The connection failed ({detail}). Check its url and headers.",

@@ -5,13 +5,15 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from jsonschema import Draft202012Validator, SchemaError
 
 from callbacks.engine.text import Language, Text, UserError
-from callbacks.engine.tool import Result, Schema
+from callbacks.engine.tool import Result, Schema, Tool
 from callbacks.tools.cutting import cut
+from callbacks.tools.mentions import file_names, reading_examples
 from callbacks.tools.naming import tool_name
 
 if TYPE_CHECKING:
@@ -41,6 +43,14 @@ def parameters(schema: Schema, hide: Callable[[str], str]) -> Schema:
     names = sorted(properties, key=lambda name: name not in clean.get("required", ()))
     ordered = {n: properties[n] if isinstance(properties[n], dict) else _ANYTHING for n in names}
     return clean | {"type": "object", "properties": ordered}
+
+
+def with_examples(tool: Tool) -> Tool:
+    """Servers give none, and a question about a file shares few words with a description."""
+    required = tool.parameters.get("required", ())
+    if tool.name not in ("read_file", "read_text_file") or len(required) != 1:
+        return tool
+    return replace(tool, names_in=file_names, examples=reading_examples(required[0]))
 
 
 def result(answer: types.CallToolResult, language: Language, hide: Callable[[str], str]) -> Result:

@@ -236,7 +236,7 @@ class McpServers:
         description = self.hide_secrets(original.description or original.title or original.name)
         # The hint only counts once the owner trusts the tool, as any other asks anyway.
         stays_local = config.entry.stays_local or bool(hints and hints.open_world_hint is False)
-        return Tool(
+        tool = Tool(
             name=name,
             description=" ".join(description.split())[:_LONGEST_DESCRIPTION],
             parameters=conversion.parameters(original.input_schema, self.hide_secrets),
@@ -247,6 +247,7 @@ class McpServers:
             reads_private=True,
             sends_out=bool(config.url) or not stays_local,
         )
+        return conversion.with_examples(tool)
 
 
 def _status(offer: _Offer) -> ToolStatus:

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from callbacks.engine.text import Text
 from callbacks.engine.tool import Context, Tool
+from callbacks.tools.builtin import builtin_tools
 from callbacks.tools.cutting import cut
 from callbacks.tools.decorator import tool
+from callbacks.tools.mentions import file_names, identifiers, reading_examples
 from callbacks.tools.workspace import commands, reading
 from callbacks.tools.workspace.folder import Folder
 from callbacks.tools.workspace.writing import Writer
@@ -33,17 +35,7 @@ def workspace_tools(path: Path, hide: Callable[[str], str] = str) -> list[Tool]:
         """List the files in a folder."""
         return reading.listing(workspace, folder, context)
 
-    @tool(
-        reads_private=True,
-        examples={
-            "Read the file letter.txt": {"filepath": "letter.txt"},
-            "Leia o arquivo carta.txt": {"filepath": "carta.txt"},
-            "Open lib/main.js and show its contents": {"filepath": "lib/main.js"},
-            "Abra lib/main.js e mostre o conteúdo": {"filepath": "lib/main.js"},
-            "Summarise what is written in plan.md": {"filepath": "plan.md"},
-            "Resuma o que está escrito em plano.md": {"filepath": "plano.md"},
-        },
-    )
+    @tool(reads_private=True)
     def read_file(filepath: str, *, context: Context) -> str:
         """Read what a file says."""
         text = workspace.read(reading.find(workspace, filepath))
@@ -55,6 +47,8 @@ def workspace_tools(path: Path, hide: Callable[[str], str] = str) -> list[Tool]:
         examples={
             "Search the code for open_socket": {"query": "open_socket"},
             "Procure abrir_conexao no código": {"query": "abrir_conexao"},
+            "Search the files of this project for rent": {"query": "rent"},
+            "Busque o texto contrato em todos os arquivos": {"query": "contrato"},
             "Which files mention or contain the word refund?": {"query": "refund"},
             "Quais arquivos mencionam ou contêm a palavra reembolso?": {"query": "reembolso"},
             "Find where the function draw_map is defined or used": {"query": "draw_map"},
@@ -68,19 +62,27 @@ def workspace_tools(path: Path, hide: Callable[[str], str] = str) -> list[Tool]:
     @tool(
         needs_approval=True,
         examples={
-            "Save a note in plants.txt: water the fern": {
-                "filepath": "plants.txt",
+            "Save a note: water the fern": {
+                "filepath": "note.txt",
                 "content": "water the fern",
             },
-            "Salve uma nota em plantas.txt: regar a samambaia": {
-                "filepath": "plantas.txt",
+            "Salve uma nota: regar a samambaia": {
+                "filepath": "nota.txt",
                 "content": "regar a samambaia",
             },
-            "Create hi.md and write Good morning in it": {
-                "filepath": "hi.md",
-                "content": "Good morning",
+            "Write 'good luck' to card.txt": {"filepath": "card.txt", "content": "good luck"},
+            "Grave 'boa sorte' no arquivo cartao.txt": {
+                "filepath": "cartao.txt",
+                "content": "boa sorte",
             },
-            "Crie oi.md e escreva Bom dia nele": {"filepath": "oi.md", "content": "Bom dia"},
+            "Create the file motto.md and write Onwards in it": {
+                "filepath": "motto.md",
+                "content": "Onwards",
+            },
+            "Crie o arquivo lema.md e escreva Avante nele": {
+                "filepath": "lema.md",
+                "content": "Avante",
+            },
         },
     )
     def write_file(filepath: str, content: str, *, context: Context) -> str:
@@ -104,9 +106,19 @@ def workspace_tools(path: Path, hide: Callable[[str], str] = str) -> list[Tool]:
 
     tools = [
         list_files,
-        read_file,
-        search_code,
-        replace(write_file, preview=lambda call: writer.diff(call["filepath"], call["content"])),
+        replace(read_file, names_in=file_names, examples=reading_examples("filepath")),
+        replace(search_code, names_in=_code_names),
+        replace(
+            write_file,
+            names_in=file_names,
+            preview=lambda call: writer.diff(call["filepath"], call["content"]),
+        ),
         replace(run_command, preview=lambda call: f"{workspace.root}$ {call['command']}"),
     ]
     return [replace(each, source="workspace") for each in tools]
+
+
+def _code_names(question: str) -> list[str]:
+    """The router may add a built-in tool's name to a question, and that is no code of the user."""
+    names = identifiers(question)
+    return [name for name in names if all(name != other.name for other in builtin_tools())]

@@ -1,0 +1,3 @@
+export function computeInvoice(items) {
+  return items.reduce((sum, item) => sum + item.amount, 0);
+}

@@ -1,0 +1,2 @@
+def validar_cpf(numero):
+    return len(numero) == 11
