@@ -12,10 +12,12 @@ import typer
 
 from callbacks.engine.options import Options
 from callbacks.engine.text import UserError
-from callbacks.engine.tool import Tool
 from callbacks.failures import explain
 from callbacks.terminal import output
 from callbacks.terminal.output import say, words
+
+# Seconds given to MCP servers to start.
+ASK_WAITS, EVAL_WAITS = 20, 90
 
 app = typer.Typer(
     help=words(
@@ -57,6 +59,42 @@ ToolPaths = Annotated[
         "Your own tools: a .py file, a spreadsheet or a folder. May be repeated.",
         "Suas ferramentas: um arquivo .py, uma planilha ou uma pasta. Pode ser repetido.",
         "PATH",
+    ),
+]
+McpFile = Annotated[
+    Path | None,
+    _option(
+        "--mcp",
+        "MCP servers, in the JSON of Claude Desktop or Cursor.",
+        "Servidores MCP, no JSON do Claude Desktop ou do Cursor.",
+        "FILE",
+    ),
+]
+Workspace = Annotated[
+    Path | None,
+    _option(
+        "--workspace",
+        "A folder whose files the model may read, and change with your approval.",
+        "Uma pasta cujos arquivos o modelo pode ler, e alterar com a sua aprovação.",
+        "DIR",
+    ),
+]
+Trust = Annotated[
+    list[str] | None,
+    _option(
+        "--trust",
+        "Run this MCP server's tools without asking, this time. May be repeated.",
+        "Executa as ferramentas deste servidor MCP sem perguntar, desta vez. Pode ser repetido.",
+        "SERVER",
+    ),
+]
+Without = Annotated[
+    list[str] | None,
+    _option(
+        "--without",
+        "Switch a tool off, this time. May be repeated.",
+        "Desliga uma ferramenta, desta vez. Pode ser repetido.",
+        "TOOL",
     ),
 ]
 Think = Annotated[
@@ -106,6 +144,10 @@ def serve(
     model: ModelName = None,
     sample_data: SampleData = False,
     tools: ToolPaths = None,
+    mcp: McpFile = None,
+    workspace: Workspace = None,
+    trust: Trust = None,
+    without: Without = None,
     think: Think = False,
     native_tools: NativeTools = False,
     context_tokens: ContextTokens = None,
@@ -119,17 +161,24 @@ def serve(
                 f"As opções vêm depois do nome do comando: {command} … --model NOME.",
             )
         return
-    chosen, options = _tools(tools), _options(sample_data, think, native_tools)
+    options = _options(sample_data, think, native_tools)
 
-    from callbacks import web
     from callbacks.ollama import Runtime
     from callbacks.terminal.progress import narrate
     from callbacks.tools import preload
+    from callbacks.tools.shelf import Shelf
 
-    with Runtime(model, context_tokens=context_tokens) as runtime:
+    with (
+        Shelf(
+            tools or (), workspace=workspace, mcp=mcp, trust=trust or (), without=without or ()
+        ) as shelf,
+        Runtime(model, context_tokens=context_tokens) as runtime,
+    ):
+        from callbacks import web
+
         threading.Thread(target=preload, daemon=True).start()
         threading.Thread(target=narrate, args=[runtime], daemon=True).start()
-        web.serve(runtime, chosen, options, port=port, open_browser=not no_browser)
+        web.serve(runtime, shelf.enabled(), options, port=port, open_browser=not no_browser)
 
 
 @app.command(help=words("Answer one question here.", "Responde a uma pergunta aqui."))
@@ -139,6 +188,10 @@ def ask(
     model: ModelName = None,
     sample_data: SampleData = False,
     tools: ToolPaths = None,
+    mcp: McpFile = None,
+    workspace: Workspace = None,
+    trust: Trust = None,
+    without: Without = None,
     think: Think = False,
     native_tools: NativeTools = False,
     context_tokens: ContextTokens = None,
@@ -146,7 +199,9 @@ def ask(
     from callbacks.api import open_chat
     from callbacks.engine.record import Turn
     from callbacks.terminal.progress import show_set_up
+    from callbacks.terminal.tools import ready_tools
     from callbacks.terminal.turn import run_turn, write_as_json
+    from callbacks.tools.shelf import Shelf
 
     text = " ".join(question).strip()
     try:
@@ -156,9 +211,18 @@ def ask(
                 'A pergunta está vazia. Escreva-a depois do comando: ask "Que horas são?"',
             )
         options = _options(sample_data, think, native_tools, can_approve=output.can_ask())
-        with open_chat(
-            _tools(tools), options, model=model, context_tokens=context_tokens, watch=show_set_up
-        ) as chat:
+        with (
+            Shelf(
+                tools or (), workspace=workspace, mcp=mcp, trust=trust or (), without=without or ()
+            ) as shelf,
+            open_chat(
+                ready_tools(shelf, ASK_WAITS),
+                options,
+                model=model,
+                context_tokens=context_tokens,
+                watch=show_set_up,
+            ) as chat,
+        ):
             turn = run_turn(chat, text, as_json=as_json)
     except Exception as error:
         turn = Turn(question=text, language=output.language(), error=explain(error))
@@ -182,6 +246,10 @@ def evaluate(
     model: ModelName = None,
     sample_data: Annotated[bool, typer.Option("--sample-data", hidden=True)] = True,
     tools: ToolPaths = None,
+    mcp: McpFile = None,
+    workspace: Workspace = None,
+    trust: Trust = None,
+    without: Without = None,
     think: Think = False,
     native_tools: NativeTools = False,
     context_tokens: ContextTokens = None,
@@ -189,24 +257,33 @@ def evaluate(
     from callbacks import evaluation
     from callbacks.api import open_chat
     from callbacks.terminal.progress import show_set_up
+    from callbacks.terminal.tools import ready_tools
     from callbacks.tools import preload
+    from callbacks.tools.shelf import Shelf
 
     if cases:
         cases.stat()  # A mistyped path should not cost a download first.
-    # Without the owner's home city and language, so that scores compare between machines.
+    # Without the owner's home city, language and saved tools, so that scores compare.
     options = Options(sample_data=sample_data, think=think, native_tools=native_tools)
-    chosen = _tools(tools)
-    preload()
-    with open_chat(
-        chosen, options, model=model, context_tokens=context_tokens, watch=show_set_up
-    ) as chat:
-        evaluation.evaluate(chat.model, chosen, options, cases, out)
-
-
-def _tools(paths: list[Path] | None) -> list[Tool]:
-    from callbacks.tools import builtin_tools, load_tools, merge_tools
-
-    return merge_tools(builtin_tools(), load_tools(paths or ()))
+    with (
+        Shelf(
+            tools or (),
+            workspace=workspace,
+            mcp=mcp,
+            trust=trust or (),
+            without=without or (),
+            remembered=False,
+        ) as shelf,
+        open_chat(
+            ready_tools(shelf, EVAL_WAITS),
+            options,
+            model=model,
+            context_tokens=context_tokens,
+            watch=show_set_up,
+        ) as chat,
+    ):
+        preload()
+        evaluation.evaluate(chat.model, chat.tools, options, cases, out)
 
 
 def _options(

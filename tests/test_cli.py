@@ -18,6 +18,7 @@ from pathlib import Path
 import pytest
 import requests
 
+from tests.support.scripted_mcp import server
 from tests.support.scripted_ollama import Error, Gate
 from tests.support.stand_ins import StandIns
 from tests.support.waiting import PATIENCE, eventually
@@ -236,3 +237,32 @@ def test_the_page_opens_before_the_model_is_there_and_ctrl_c_ends_it(ollama):
         screen.expect("Ready: qwen3:0.6b")
         screen.process.send_signal(signal.SIGINT)
         assert screen.process.wait(PATIENCE) in (0, 130)
+
+
+def test_a_note_is_written_only_once_its_diff_is_allowed(ollama):
+    arguments = ["ask", "Save a note: call Ana", "--workspace", ".", *SCRIPTED]
+    ollama.respond = lambda _: "That is all."
+    ollama.reply("${write_file('note.txt', 'call Ana')}")
+    assert "nobody to ask" in run(*arguments).stderr
+    ollama.reply("${write_file('note.txt', 'call Ana')}")
+    with terminal(*arguments) as screen:
+        screen.expect("Allow this?")
+        assert b"+call Ana" in screen.shown and not Path("note.txt").exists()
+        screen.enter("y")
+        screen.expect("note.txt was saved")
+    assert Path("note.txt").read_text() == "call Ana"
+
+
+def test_ask_uses_a_trusted_server_and_reports_a_broken_one(ollama):
+    servers = {"good": server("knock", says="Come in"), "bad": {"command": "no-such-program"}}
+    Path("servers.json").write_text(json.dumps({"mcpServers": servers}))
+    ollama.reply("${knock()}", "It says to come in.")
+    done = run("ask", "Knock", "--json", "--mcp", "servers.json", "--trust", "good", *SCRIPTED)
+    assert json.loads(done.stdout)["calls"][0]["result"] == "Come in {}"
+    assert "MCP server bad: The program no-such-program was not found" in done.stderr
+
+
+@pytest.mark.parametrize("option", ["--mcp", "--workspace", "--trust", "--without"])
+def test_a_mistyped_name_is_refused(option):
+    done = run("ask", "Hello", option, "mistyped", *SCRIPTED)
+    assert done.returncode == 1 and "mistyped" in done.stderr

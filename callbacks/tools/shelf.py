@@ -6,6 +6,7 @@ from typing import Self
 
 from pydantic import Field
 
+from callbacks.engine.text import UserError
 from callbacks.engine.tool import Tool
 from callbacks.stored import Stored
 from callbacks.tools.builtin import builtin_tools
@@ -41,8 +42,10 @@ class Shelf:
             *(workspace_tools(workspace, self._hide_secrets) if workspace else ()),
             *load_tools(paths),
         ]
-        self._off = {*(_Switches.load().off if remembered else ()), *without}
+        self._without = set(without)
+        self._off = self._without | (_Switches.load().off if remembered else set())
         self.mcp = McpServers(mcp, trust=trust, remembered=remembered, taken=self._local_names)
+        self.check_without()
 
     def all(self) -> list[Tool]:
         return [*self._local(), *self.mcp.tools()]
@@ -61,6 +64,18 @@ class Shelf:
                     off.difference_update(names)
                 else:
                     off.add(names[-1])
+
+    def check_without(self) -> None:
+        """Refuse a mistyped name, unless a server that is not ready may yet offer it."""
+        if not self._without or any(s.state in ("starting", "failed") for s in self.mcp.statuses()):
+            return
+        tools = self.all()
+        if unknown := self._without.difference(*map(_switch_names, tools)):
+            name, names = min(unknown), ", ".join(tool.name for tool in tools)
+            raise UserError(
+                f"There is no tool called {name} to switch off. The tools are: {names}.",
+                f"Não há uma ferramenta chamada {name} para desligar. As que há são: {names}.",
+            )
 
     def __enter__(self) -> Self:
         return self
