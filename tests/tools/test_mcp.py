@@ -311,6 +311,8 @@ def test_servers_that_cannot_start_say_why(start):
         '{"mcp": {"servers": {"ação": ENTRY}}}',
         '"mcpServers": {"ação": ENTRY}',
         '"ação": ENTRY,',
+        '```json\n{"ação": ENTRY}\n```',
+        '{"note": "钢缆犁蝗 Suë Bébî-Fuçbömâ ✅", "mcpServers": {"ação": ENTRY}}',
     ],
 )
 def test_configurations_as_people_have_them(tmp_path, text, encoding):

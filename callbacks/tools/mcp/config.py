@@ -11,15 +11,16 @@ from pathlib import Path
 from typing import Any, Self
 
 import json5
-from charset_normalizer import from_bytes
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from callbacks.engine.text import Text, UserError
+from callbacks.tools.decoding import text_of
 from callbacks.tools.secrets import is_secret_name, secrets_in_setting, secrets_in_text
 
 MAX_CHARACTERS = 200_000
 MAX_SERVERS = 50
 _VARIABLE = re.compile(r"\$\{(?:env:)?([\w:-]+?)(?::-([^}]*))?\}")
+_CODE_FENCE = re.compile(r"^```\w*", re.MULTILINE)
 _EXAMPLE = '{"mcpServers": {"time": {"command": "uvx", "args": ["mcp-server-time"]}}}'
 
 
@@ -103,7 +104,7 @@ class ServerConfig:
 
 def read_entries(file: Path) -> dict[str, Entry]:
     try:
-        return parse_entries(str(from_bytes(file.expanduser().read_bytes()).best() or ""))
+        return parse_entries(text_of(file.expanduser()) or "")
     except OSError as error:
         raise UserError(
             f"Cannot read {file}: {error.strerror}. Check the path given to --mcp.",
@@ -115,7 +116,7 @@ def read_entries(file: Path) -> dict[str, Entry]:
 
 def parse_entries(text: str) -> dict[str, Entry]:
     """No error quotes the text, which may hold secrets."""
-    found = _decode(text.lstrip("\ufeff"))
+    found = _decode(_CODE_FENCE.sub("", text.lstrip("\ufeff")))
     for key in ("mcp", "mcpServers", "servers"):
         if isinstance(found, dict) and not _is_entry(found.get(key)):
             found = found.get(key, found)
@@ -171,7 +172,7 @@ def _entry(name: str, value: Any) -> Entry:
 def _words(entry: Entry) -> list[str]:
     """Cursor takes a whole command line in `command`."""
     if entry.args or os.path.exists(entry.command):  # noqa: PTH110 (never raises)
-        return [entry.command]
+        return [entry.command.strip()]
     try:
         return shlex.split(entry.command, posix=os.name != "nt")
     except ValueError:

@@ -8,10 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from callbacks.engine.text import UserError
 from callbacks.paths import data_folder
+from callbacks.tools.decoding import text_of
 
 MAX_BYTES = 10_000_000
 _SECRET_NAMES = (
@@ -87,19 +86,15 @@ class Folder:
                 f"{name} is larger than {MAX_BYTES // 10**6} MB. Split it or choose another file.",
                 f"{name} tem mais de {MAX_BYTES // 10**6} MB. Divida-o ou escolha outro arquivo.",
             )
-        # Left to choose among all encodings, it reads short Portuguese as Polish or Chinese.
-        encodings = ["utf_8", "utf_16", "cp1252"]
-        match = (
-            from_bytes(path.read_bytes(), cp_isolation=encodings).best() if path.is_file() else None
-        )
-        if match is None or "\0" in str(match):
+        whole = text_of(path) if path.is_file() else None
+        if whole is None:
             raise UserError(
                 f"{name} is not a text file. Choose one that is.",
                 f"{name} não é um arquivo de texto. Escolha um que seja.",
             )
-        text = self.hide(str(match))
+        text = self.hide(whole)
         # A diff could not show the loss of a hidden secret.
-        if _PRIVATE_KEY.search(text) or (to_replace and text != str(match)):
+        if _PRIVATE_KEY.search(text) or (to_replace and text != whole):
             raise _secret(name)
         return text
 
