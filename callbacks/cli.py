@@ -178,7 +178,7 @@ def serve(
 
         threading.Thread(target=preload, daemon=True).start()
         threading.Thread(target=narrate, args=[runtime], daemon=True).start()
-        web.serve(runtime, shelf.enabled(), options, port=port, open_browser=not no_browser)
+        web.serve(runtime, shelf, options, port=port, open_browser=not no_browser)
 
 
 @app.command(help=words("Answer one question here.", "Responde a uma pergunta aqui."))
