@@ -2,13 +2,12 @@
 
 import threading
 import webbrowser
-from collections.abc import Sequence
 
 from callbacks.engine.chat import Chat
 from callbacks.engine.options import Options
-from callbacks.engine.tool import Tool
 from callbacks.ollama import Runtime
 from callbacks.preferences import Preferences
+from callbacks.tools.shelf import Shelf
 from callbacks.web.chat_view import ChatView
 from callbacks.web.conversations import Conversations
 from callbacks.web.page import LISTENER, Page, new_page
@@ -18,7 +17,7 @@ from callbacks.web.settings import Settings
 from callbacks.web.status import StatusBar
 
 
-def owner_page(runtime: Runtime, tools: Sequence[Tool], options: Options) -> Page:
+def owner_page(runtime: Runtime, shelf: Shelf, options: Options) -> Page:
     conversations = Conversations(options)
 
     def remember_city(city: str | None) -> None:
@@ -28,7 +27,7 @@ def owner_page(runtime: Runtime, tools: Sequence[Tool], options: Options) -> Pag
 
     with new_page() as page:
         status = StatusBar(page, runtime)
-        view = ChatView(page, conversations, Runner(runtime, lambda _: tools))
+        view = ChatView(page, conversations, Runner(runtime, lambda _: shelf.enabled()))
         view.turn_ended(status.show, None, status.outputs, **LISTENER)
         Settings(view, remember_city)
     return page
@@ -36,15 +35,15 @@ def owner_page(runtime: Runtime, tools: Sequence[Tool], options: Options) -> Pag
 
 def serve(
     runtime: Runtime,
-    tools: Sequence[Tool],
+    shelf: Shelf,
     options: Options,
     *,
     port: int | None,
     open_browser: bool,
 ) -> None:
     """Serve the page until the process is interrupted."""
-    runtime.start(warm=lambda model: Chat(model, tools, options).warm())
-    page = owner_page(runtime, tools, options)
+    runtime.start(warm=lambda model: Chat(model, shelf.enabled(), options).warm())
+    page = owner_page(runtime, shelf, options)
     address = launch(page, port)
     print(f"Callback Chat: {address}", flush=True)
     if open_browser:

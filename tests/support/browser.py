@@ -10,7 +10,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 from callbacks.engine.options import Options
 from callbacks.ollama import Runtime
 from callbacks.ollama.model import CONTEXT_TOKENS
-from callbacks.tools import builtin_tools
+from callbacks.tools.shelf import Shelf
 from callbacks.web.owner import owner_page
 from callbacks.web.server import launch
 from tests.support.scripted_ollama import MODEL, PATIENCE
@@ -18,14 +18,30 @@ from tests.support.scripted_ollama import MODEL, PATIENCE
 PATIENCE_MS = PATIENCE * 1000
 
 
+class ShelfWith(Shelf):
+    """A shelf that also holds tools which the test made."""
+
+    def __init__(self, own_tools, **settings):
+        self._own = own_tools
+        super().__init__(**settings)
+
+    def all(self):
+        return [*super().all(), *self._own]
+
+
 @contextmanager
-def owner_site(*own_tools, model=MODEL, wait=True, context_tokens=CONTEXT_TOKENS, **options):
+def owner_site(
+    *own_tools, model=MODEL, wait=True, context_tokens=CONTEXT_TOKENS, shelf=None, **options
+):
     """The address of an owner's page, on the Ollama that `OLLAMA_HOST` names."""
-    with Runtime(model, context_tokens=context_tokens) as runtime:
+    with (
+        Runtime(model, context_tokens=context_tokens) as runtime,
+        ShelfWith(own_tools, **shelf or {}) as tools,
+    ):
         runtime.start()
         if wait:
             runtime.wait(PATIENCE)
-        page = owner_page(runtime, [*builtin_tools(), *own_tools], Options(**options))
+        page = owner_page(runtime, tools, Options(**options))
         try:
             yield launch(page, None)
         finally:
