@@ -4,6 +4,7 @@ import re
 import secrets
 
 import gradio as gr
+from starlette.requests import HTTPConnection
 
 from callbacks.engine.text import Language
 
@@ -16,17 +17,21 @@ def new_id() -> str:
     return secrets.token_hex(24)
 
 
-def is_id(text: str) -> bool:
-    return re.fullmatch(r"[0-9a-f]{48}", text) is not None
+def id_in(request: gr.Request | HTTPConnection) -> str | None:
+    cookie: str = dict(request.cookies).get(ID_COOKIE, "")
+    return cookie if re.fullmatch(r"[0-9a-f]{48}", cookie) else None
+
+
+def id_of_tab(session_hash: str | None) -> str:
+    """A browser that refuses cookies gets an id that lasts until it reloads the page."""
+    return f"tab:{session_hash}"
 
 
 def id_of(request: gr.Request) -> str:
-    """A browser that refuses cookies gets an id that lasts until it reloads the page."""
-    cookie = dict(request.cookies).get(ID_COOKIE, "")
-    return cookie if is_id(cookie) else f"tab:{request.session_hash}"
+    return id_in(request) or id_of_tab(request.session_hash)
 
 
-def language_of(request: gr.Request) -> Language:
+def language_of(request: gr.Request | HTTPConnection) -> Language:
     """The language chosen with the switch, else the browser's first that the page speaks."""
     chosen = dict(request.cookies).get(LANGUAGE_COOKIE, "")
     wishes = f"{chosen},{dict(request.headers).get('accept-language', '')}"

@@ -1,9 +1,11 @@
 """Each browser's conversation, kept on the server."""
 
+import secrets
 import threading
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from callbacks.engine.chat import Chat
 from callbacks.engine.options import Options
 from callbacks.engine.record import Turn
 
@@ -17,6 +19,12 @@ class Conversation:
     busy: threading.Lock = field(default_factory=threading.Lock)
     """Held while a turn waits or runs."""
     stop: threading.Event = field(default_factory=threading.Event)
+    chat: Chat | None = None
+    """Set while a turn runs."""
+    switched_off: set[str] = field(default_factory=set)
+    """The tools that a visitor has left out of their own conversation."""
+    key: str = field(default_factory=secrets.token_hex)
+    """Tells it from every other, where the browser's id would be a secret to keep."""
 
     @property
     def last(self) -> Turn | None:
@@ -37,7 +45,7 @@ class Conversations:
     def __init__(self, options: Options) -> None:
         self._options = options
         self._by_browser: dict[str, Conversation] = {}
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     def of(self, browser_id: str) -> Conversation:
         with self._lock:

@@ -1,11 +1,12 @@
 """The one place where a page starts a turn."""
 
 import time
-from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from callbacks.engine.chat import Chat
 from callbacks.engine.events import Event
+from callbacks.engine.model import Model
 from callbacks.engine.text import Text, UserError
 from callbacks.engine.tool import Tool
 from callbacks.ollama import Runtime
@@ -23,7 +24,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Waiting:
-    """The turn has not begun, and why. Like an engine event, it comes at least every 0.2 s."""
+    """The turn has not begun, and why. It comes every few seconds, and soon after Stop."""
 
     reason: Text
 
@@ -32,19 +33,39 @@ class Waiting:
 class Runner:
     runtime: Runtime
     tools: Callable[[Conversation], Sequence[Tool]]
+    _running: dict[Conversation, Chat] = field(default_factory=dict, init=False)
 
     def run(self, conversation: Conversation, job: Job) -> Generator[Event | Waiting, None, None]:
         """Add a turn to the conversation. Closing this is Stop.
 
         A `UserError` before the first engine event refuses the job and changes nothing.
         """
-        if self.runtime.status.stage == "failed":
-            self.runtime.retry()
+        yield from self.wait_for_model()
+        chat = Chat(
+            self.model(), self.tools(conversation), conversation.options, conversation.turns
+        )
+        conversation.chat = self._running[conversation] = chat
+        try:
+            yield from job.start(chat)
+        finally:
+            conversation.chat = None
+            self._running.pop(conversation, None)
+
+    def wait_for_model(self) -> Iterator[Waiting]:
+        self.runtime.retry()
         while (status := self.runtime.status).stage == "starting":
             yield Waiting(status.text)
             time.sleep(WAIT_SECONDS)
-        model = self.runtime.model
-        if model is None or status.stage == "failed":
+
+    def model(self) -> Model:
+        model, status = self.runtime.model, self.runtime.status
+        if model is None:
             raise UserError(status.text.en, status.text.pt)
-        tools = self.tools(conversation)
-        yield from job.start(Chat(model, tools, conversation.options, conversation.turns))
+        return model
+
+    def is_using_model(self) -> bool:
+        """Whether a turn is running, other than one that waits for an approval."""
+        return any(
+            all(call.status != "awaiting" for turn in chat.turns[-1:] for call in turn.calls)
+            for chat in list(self._running.values())
+        )

@@ -43,13 +43,12 @@ class BrowserRules:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start" and scope["path"] == "/":
-                known = request.cookies.get(browser.ID_COOKIE, "")
                 headers = MutableHeaders(scope=message)
                 headers["content-security-policy"] = CONTENT_POLICY
                 headers["cache-control"] = "no-store"
                 headers.append(
                     "set-cookie",
-                    f"{browser.ID_COOKIE}={known if browser.is_id(known) else browser.new_id()}; "
+                    f"{browser.ID_COOKIE}={browser.id_in(request) or browser.new_id()}; "
                     f"Path=/; Max-Age={browser.COOKIE_SECONDS}; HttpOnly; SameSite=Lax",
                 )
             await send(message)
@@ -82,11 +81,11 @@ def _theme() -> gr.themes.Base:
     )
 
 
-def _keep_loopback_off_proxies() -> None:
+def _keep_off_proxies(host: str) -> None:
     """Gradio starts its queue with a request to itself, which a proxy could not deliver."""
     proxies = getproxies()
     if proxies and proxies.get("no") != "*":
-        proxies["no"] = f"{proxies.get('no', '')},{LOOPBACK},localhost".lstrip(",")
+        proxies["no"] = f"{proxies.get('no', '')},{host},localhost".lstrip(",")
         os.environ.update({f"{scheme}_proxy": value for scheme, value in proxies.items()})
 
 
@@ -94,6 +93,7 @@ def launch(
     page: Page,
     port: int | None,
     *,
+    host: str = LOOPBACK,
     hosts: Sequence[str] = (LOOPBACK, "localhost"),
     middleware: Sequence[Middleware] = (),
     **settings: Any,
@@ -104,7 +104,7 @@ def launch(
         Middleware(BrowserRules),
     ]
     defaults: dict[str, Any] = {
-        "server_name": LOOPBACK,
+        "server_name": host,
         "server_port": port,
         "share": False,
         "prevent_thread_lock": True,
@@ -121,9 +121,10 @@ def launch(
         "favicon_path": STYLES / "icon.svg",
         "app_kwargs": {"middleware": [*guards, *middleware]},
     }
-    _keep_loopback_off_proxies()
-    # Else Gradio runs pandas over its whole log after each event, for a monitor that is off.
+    _keep_off_proxies(host)
+    # Else Gradio logs each event and runs pandas over the log, for a monitor that is off.
     os.environ["GRADIO_ANALYTICS_CACHE_FREQUENCY"] = str(sys.maxsize)
+    os.environ["GRADIO_ANALYTICS_MAX_EVENTS"] = "1"
     try:
         _, address, _ = page.blocks.queue(api_open=False).launch(**defaults | settings)
     except OSError as error:
