@@ -164,6 +164,7 @@ def serve(
     options = _options(sample_data, think, native_tools)
 
     from callbacks.ollama import Runtime
+    from callbacks.preferences import Preferences
     from callbacks.terminal.progress import narrate
     from callbacks.tools import preload
     from callbacks.tools.shelf import Shelf
@@ -172,7 +173,7 @@ def serve(
         Shelf(
             tools or (), workspace=workspace, mcp=mcp, trust=trust or (), without=without or ()
         ) as shelf,
-        Runtime(model, context_tokens=context_tokens) as runtime,
+        Runtime(model or Preferences.load().model, context_tokens=context_tokens) as runtime,
     ):
         from callbacks import web
 
