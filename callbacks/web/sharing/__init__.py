@@ -1,0 +1,7 @@
+"""A second app, for visitors, behind a public link or on the local network."""
+
+from callbacks.web.sharing.link import Sharing
+from callbacks.web.sharing.section import ShareSection
+from callbacks.web.sharing.terms import Limits, Terms
+
+__all__ = ["Limits", "ShareSection", "Sharing", "Terms"]
