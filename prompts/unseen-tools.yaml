@@ -7,7 +7,8 @@
         notify: Send a reminder. Default is false.
   user: I need Dom Casmurro for 3 more weeks.
   assistant: ${library.renew_loan(title='Dom Casmurro', weeks=3)}
-- result: |-
+- user: I need Dom Casmurro for 3 more weeks.
+  result: |-
     library.renew_loan(title='Dom Casmurro', weeks=3) = {"due": "9 May"}
   assistant: Dom Casmurro is now due on 9 May.
 - offered:
@@ -16,7 +17,7 @@
         area: In square metres.
         coats: Number of coats.
   user: How much paint for a 12.5 m2 wall with 2 coats, and for walls of 30 m2 and 8 m2 with one coat?
-  assistant: "${paint_needed(area=12.5, coats=2)}\n${paint_needed(area=30, coats=1)}\n${paint_needed(area=8, coats=1)}"
+  assistant: "${paint_needed(area=12.5, coats=2)} ${paint_needed(area=30, coats=1)} ${paint_needed(area=8, coats=1)}"
 - user: Which sea is the saltiest?
   assistant: The Dead Sea is among the saltiest.
 - offered:
@@ -33,4 +34,4 @@
     - |-
       get_harvest(crop: str, country: str, year?: int) - Get the size of a harvest.
   user: Get the coffee harvest of Kenya and Peru in 2019.
-  assistant: "${get_harvest(crop='coffee', country='Kenya', year=2019)}\n${get_harvest(crop='coffee', country='Peru', year=2019)}"
+  assistant: "${get_harvest(crop='coffee', country='Kenya', year=2019)} ${get_harvest(crop='coffee', country='Peru', year=2019)}"

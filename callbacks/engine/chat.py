@@ -91,7 +91,9 @@ class Chat:
     def _edited_value(original: Call, result: str, turn: Turn) -> float | None:
         """The number that stands where the value stood, or the only one."""
         before, after = find_numbers(original.result), find_numbers(result)
-        places = [index for index, number in enumerate(before) if original.value in number.readings]
+        places = [
+            index for index, number in enumerate(before) if original.figure in number.readings
+        ]
         if not places or len(after) not in (1, len(before)):
             return None
         number = after[min(places[-1], len(after) - 1)]

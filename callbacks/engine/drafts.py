@@ -14,7 +14,7 @@ from callbacks.engine.text import UserError
 DEEPEST_NESTING = 4
 
 _CALL = re.compile(rf"(?P<wrapped>\$\{{+ ?)?(?<![\w.])(?P<name>{NAME}) ?\(")
-_KEYWORD = re.compile(rf"""['"]?({NAME})['"]?\s*=(?!=)\s*""")
+_KEYWORD = re.compile(rf"""(['"]?)(?P<name>{NAME})\1\s*=(?!=)\s*""")
 _JSON_WORDS = {"true": True, "false": False, "null": None}
 
 IsTool = Callable[[str], bool]
@@ -51,11 +51,23 @@ def parse(placeholder: str, is_tool: IsTool) -> list[Draft]:
     drafts = [
         part for part in _split_calls(body, lambda _: True, is_tool, 0) if isinstance(part, Draft)
     ]
+    if len(drafts) == 1 and (sum_ := _with_its_tail(body, drafts[0])):
+        return parse(sum_, is_tool)
     if not drafts:
         raise UserError(
             f"{placeholder[:200]} names no function.", f"{placeholder[:200]} não indica uma função."
         )
     return drafts
+
+
+def _with_its_tail(body: str, draft: Draft) -> str | None:
+    """`${f(1 + 2) * 3}` as `${f((1 + 2) * 3)}`: the sum went on past the bracket."""
+    tail = re.search(r"\)(\s*[-+*/^][-+*/^%\d.\s]+)\}+\Z", body)
+    if not tail or len(draft.arguments) != 1:
+        return None
+    inside = draft.arguments[0].source.strip(" '\"")
+    is_a_sum = draft.inner or not re.search(r"[^\W\d]", inside)
+    return f"${{{draft.name}(({inside}){tail[1]})}}" if is_a_sum else None
 
 
 def _unfinished() -> UserError:
@@ -133,7 +145,7 @@ def _argument(source: str, is_tool: IsTool, depth: int) -> Argument:
     if isinstance(value, str):
         parts = tuple(_split_calls(value, is_tool, is_tool, depth + 1, only_wrapped=is_quoted))
     return Argument(
-        keyword[1] if keyword else None,
+        keyword["name"] if keyword else None,
         text if keyword else source,
         value,
         parts if len(parts) > 1 else (),

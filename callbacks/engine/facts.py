@@ -12,6 +12,8 @@ from callbacks.engine.text import fold
 UNIT_LENGTH = 10
 
 _MONEY_BEFORE = re.compile(r"(?:[$€£]|\b(?:USD|BRL|EUR)) ?$")
+_DOLLARS = re.compile(r"(?<!R)\$|USD|d[oó]l+ar")
+_DOLLARS_BEFORE = re.compile(r"(?<!R)\$ ?$")
 _MONEY_AFTER = re.compile(r" ?(?:mil )?(?:reais|d[oó]lar|dollar|euro|USD|BRL|EUR)")
 _MEASURE_AFTER = re.compile(
     r" ?(?:[°º]|degree|grau|[CF]\b|[ap]\.?m\b|o'clock|horas?\b)|[:h]\d\d", re.I
@@ -74,12 +76,16 @@ class Evidence:
         if _LIST_MARKER.search(text[: number.end + 1], max(0, number.start - 9)):
             return True
         names = [n for n in _NAME.findall(text, clause_start, number.start) if self._was_asked(n)]
-        if any(s.holds(number) and _may_be_about(s, names) for s in self._sources):
+        sources = [s for s in self._sources if s.holds(number) and _may_be_about(s, names)]
+        if _DOLLARS_BEFORE.search(text, max(0, number.start - 2), number.start):
+            in_reais = [s for s in self._sources if "R$" in s.text]
+            sources = [s for s in sources if not in_reais or _DOLLARS.search(s.text)]
+        if sources:
             return True
         is_count = max(number.readings) <= _SMALL_COUNT and not (
             is_price(text, number) or is_measurement(text, number)
         )
-        has_figures = any(isinstance(call.value, int | float) for call in self._calls)
+        has_figures = any(call.figure is not None for call in self._calls)
         return bool(self._calls) and is_count and not has_figures
 
     def unstated(self, answer: str) -> list[Call]:
@@ -90,9 +96,9 @@ class Evidence:
         for call in self._calls:
             if call.status != "done" or call.nested:
                 continue
-            if isinstance(call.value, int | float):
-                is_a_step = call.value in inputs - values_in(str(call.arguments))
-                is_said = is_a_step or any(_is_close(value, call.value) for value in said)
+            if call.figure is not None:
+                is_a_step = call.figure in inputs - values_in(str(call.arguments))
+                is_said = is_a_step or any(_is_close(value, call.figure) for value in said)
             elif clocks := clock_times(call.result):
                 asks_for_day = bool(self._news(call.result, answer))
                 is_said = bool(clocks & clock_times(answer)) or (
@@ -106,6 +112,24 @@ class Evidence:
                 missing.append(call)
         return missing
 
+    def garbled_name(self, answer: str) -> str | None:
+        """A name that nobody gave, in an answer that lacks part of a tool's list of names."""
+        listed = [
+            n
+            for c in self._calls
+            if isinstance(c.value, str)
+            for n in _NAME.findall(f"a {c.value}")
+        ]
+        if all(name in answer for name in listed):
+            return None
+        known = fold(" ".join(source.text for source in self._sources))
+        return next((name for name in _NAME.findall(answer) if fold(name) not in known), None)
+
+    def adds_words(self, answer: str) -> bool:
+        """Whether the answer says more than the question and the results do."""
+        known = fold(" ".join([self._question, *(call.result for call in self._calls)]))
+        return any(word not in known for word in re.findall(r"[^\W\d]{4,}", fold(answer)))
+
     def marks(self, answer: str) -> list[Mark]:
         """Where the answer holds values that only a tool of this turn knew."""
         asked = values_in(self._question)
@@ -113,7 +137,7 @@ class Evidence:
         marks: list[Mark] = []
         for number in find_numbers(answer):
             call = next((s.call for s in fresh if s.holds(number)), None)
-            if call and (call.value in number.readings or not number.readings & asked):
+            if call and (call.figure in number.readings or not number.readings & asked):
                 if marks and answer[marks[-1].end : number.start] in (":", "h"):
                     marks[-1].end = number.end
                 else:

@@ -1,5 +1,6 @@
 """Everything that happened in a turn. The engine fills it in while the turn runs."""
 
+import re
 from typing import Literal
 
 from pydantic import BaseModel
@@ -39,6 +40,13 @@ class Call(BaseModel):
     """Seconds since the turn began."""
     seconds: float = 0
 
+    @property
+    def figure(self) -> float | None:
+        """Its value, where that is a number."""
+        if isinstance(self.value, str):
+            return float(self.value) if re.fullmatch(r"-?\d+\.\d+", self.value) else None
+        return self.value
+
 
 class Note(BaseModel):
     kind: Literal["repair", "cut"]
@@ -59,6 +67,9 @@ class Pass(BaseModel):
     """None while it runs and when it was cut off."""
     started: float = 0
     seconds: float = 0
+
+    def note_repair(self, en: str, pt: str) -> None:
+        self.notes.append(Note(kind="repair", text=Text(en, pt)))
 
     def pieces(self) -> list[str | Call]:
         """The text in order, with each outermost placeholder as its call."""

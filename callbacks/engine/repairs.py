@@ -8,6 +8,19 @@ from callbacks.engine.templates import say
 from callbacks.engine.text import Text
 from callbacks.engine.tool import Schema, Tool
 
+NO_NEW_CALL = Text(
+    "The model wrote no new call and no answer.", "O modelo não escreveu chamada nova nem resposta."
+)
+SILENT = Text("The model gave no answer.", "O modelo não respondeu.")
+STILL_THINKING = Text(
+    "The model was still thinking when its limit came, and gave no answer.",
+    "O modelo ainda estava pensando quando chegou ao limite, e não respondeu.",
+)
+WRONG_LANGUAGE = Text(
+    "The model's answer was not in the question's language.",
+    "A resposta do modelo não estava na língua da pergunta.",
+)
+
 
 @dataclass(frozen=True)
 class Repair:
@@ -17,26 +30,32 @@ class Repair:
     schema: Schema | None = None
 
 
-def fix_call(turn: Turn, invalid: Sequence[Call], tools: Sequence[Tool]) -> Repair:
+def unsupported(claim: str) -> Text:
+    return Text(
+        f"The model wrote {claim}, which no result supports, so that sentence was dropped.",
+        f"O modelo escreveu {claim}, que nenhum resultado sustenta, então a frase foi descartada.",
+    )
+
+
+def fix_call(invalid: Sequence[Call], tools: Sequence[Tool]) -> Repair:
     reason = Text(
         "A call could not be run, so the model was asked to write it again.",
         "Uma chamada não pôde ser executada, então o modelo teve de escrevê-la de novo.",
     )
-    nudge = say("fix_call", problems=[call.result for call in invalid], question=turn.question)
+    nudge = say("fix_call", problems=[call.result for call in invalid])
     return Repair(reason, nudge, _one_call(tools))
 
 
-def consult(turn: Turn, tools: Sequence[Tool]) -> Repair:
+def consult(tools: Sequence[Tool]) -> Repair:
     reason = Text(
         "The model answered without the tool that knows, so it was asked to call one.",
         "O modelo respondeu sem consultar a ferramenta que sabe, então teve de chamar uma.",
     )
-    return Repair(reason, say("consult", question=turn.question), _one_call(tools))
+    return Repair(reason, say("consult"), _one_call(tools))
 
 
 def in_words(turn: Turn, reason: Text) -> Repair:
-    macro = "from_result" if turn.outcomes else "in_words"
-    return Repair(reason, say(macro, question=turn.question, language=turn.language))
+    return Repair(reason, say("in_words", question=turn.question, language=turn.language))
 
 
 def _one_call(tools: Sequence[Tool]) -> Schema:

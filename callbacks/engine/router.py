@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from callbacks.engine import notation, templates
@@ -16,11 +16,13 @@ from callbacks.engine.templates import Step
 from callbacks.engine.tool import Tool
 
 # Labels in prompts/questions/ that name no tool.
-_NONE, _AGAIN = "none", "again"
+_NONE, _AGAIN, _NESTED = "none", "again", "nested"
 
 _BENEFIT_OF_DOUBT = 0.1
+_LEAST = 0.3
 _ALSO_LIKELY = 0.45
 _SURE = 0.55
+_NESTS = 0.25
 _FITS = 0.35
 _MOST_DEFINED = 4
 _MOST_EXAMPLES = 2
@@ -30,6 +32,7 @@ _training = threading.Lock()
 @dataclass(frozen=True)
 class Route:
     likely: Sequence[Tool] = ()
+    """In the order of the calls expected, a tool once for each."""
     is_sure: bool = False
     """With no likely tool: whether the question surely needs none."""
     defined: Sequence[Tool] = ()
@@ -37,6 +40,19 @@ class Route:
     examples: Sequence[Step] = ()
     ranked: Sequence[Tool] = field(default=(), repr=False)
     """Every tool, the likeliest first."""
+    is_nested: bool = False
+    """Whether the first likely tool is expected to take the results of the others."""
+
+    def still_to_call(self, turn: Turn) -> list[str]:
+        """After one round that went well, the tools of a sure route that it left out."""
+        names = [tool.name for tool in self.likely]
+        if not turn.outcomes:
+            return names
+        rounds = [p for p in turn.passes if any(call.status != "invalid" for call in p.calls)]
+        called = {call.name for call in turn.outcomes}
+        went_well = all(call.status == "done" for call in turn.outcomes) and called <= set(names)
+        is_due = self.is_sure and len(rounds) == 1 and went_well
+        return [name for name in names if name not in called] if is_due else []
 
 
 def classifier() -> Classifier:
@@ -53,6 +69,7 @@ def route(tools: Sequence[Tool], history: Sequence[Turn], turn: Turn) -> Route:
     taught = {tool.name: tool for tool in tools if tool.is_taught}
     own = [tool for tool in tools if not tool.is_taught]
     scores = classifier().scores(_masked(turn.question, tools)) if taught else {}
+    nesting = scores.pop(_NESTED, 0)
     earlier = _tools_of_last_turn(tools, history)
     if not earlier:
         scores.pop(_AGAIN, None)
@@ -71,15 +88,17 @@ def route(tools: Sequence[Tool], history: Sequence[Turn], turn: Turn) -> Route:
     if top >= _FITS + rival:
         defined = [tool for tool in own[:_MOST_DEFINED] if fits[tool.name] >= 0.7 * top]
         examples = _nearest(declared_examples(own[0]), turn)
-        return Route(own[:1], top >= 2 * _FITS + rival, defined, examples, own + usual)
+        return Route(
+            _once_per_name(own[:1], turn), top >= 2 * _FITS + rival, defined, examples, own + usual
+        )
     if best == _AGAIN or (earlier and _only_changes_a_value(turn, scores, earlier)):
         defined = [tool for tool in earlier if not tool.is_taught][:_MOST_DEFINED]
         return Route(earlier, False, defined, ranked=[*earlier, *usual, *own])
-    if best in taught:
+    if best in taught and strength >= _LEAST:
         likely = [t for t in usual if t.name == best or scores.get(t.name, 0) > _ALSO_LIKELY][:2]
-        names = {tool.name for tool in likely}
-        steps = [step for step in templates.nearby_examples() if step.tools == names]
-        return Route(likely, strength >= _SURE, (), _nearest(steps, turn), usual + own)
+        return replace(
+            _shaped(likely, nesting, turn), is_sure=strength >= _SURE, ranked=usual + own
+        )
 
     # Words cannot rule out a tool that is described in the other language.
     foreign = [tool for tool in own if not _speaks(tool, turn)]
@@ -95,6 +114,30 @@ def declared_examples(tool: Tool) -> list[Step]:
         Step(notation.placeholder(tool.name, example.arguments), example.question)
         for example in tool.examples
         if example.arguments is not None
+    ]
+
+
+def _shaped(likely: list[Tool], nesting: float, turn: Turn) -> Route:
+    """How the likely tools go together, with examples of that."""
+    names = {tool.name for tool in likely}
+    steps = [step for step in templates.nearby_examples() if step.tools == names]
+    nested = [step for step in steps if step.is_nested]
+    if nested and nesting > _NESTS:
+        likely.sort(key=lambda tool: nested[0].calls.index(tool.name))
+        return Route(_once_per_name(likely, turn), examples=_nearest(nested, turn), is_nested=True)
+    if len(likely) > 1:
+        said = _masked(turn.question, likely).split()
+        first_half = classifier().scores(" ".join(said[: len(said) // 2 + 1]))
+        likely.sort(key=lambda tool: -first_half[tool.name])
+    side_by_side = [step for step in steps if not step.is_nested]
+    return Route(_once_per_name(likely, turn), examples=_nearest(side_by_side, turn))
+
+
+def _once_per_name(tools: Sequence[Tool], turn: Turn) -> list[Tool]:
+    return [
+        tool
+        for tool in tools
+        for _ in range(max(1, len(set(tool.names_in(turn.question)))) if tool.names_in else 1)
     ]
 
 

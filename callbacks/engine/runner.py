@@ -11,10 +11,10 @@ from callbacks.engine.binding import Toolbox, bind
 from callbacks.engine.drafts import Argument, Draft
 from callbacks.engine.events import ApprovalNeeded, CallFinished, CallStarted, Event
 from callbacks.engine.options import Options
-from callbacks.engine.record import Call, Note, Pass, Turn
+from callbacks.engine.record import Call, Pass, Turn
+from callbacks.engine.review import Review, SetAsideError
 from callbacks.engine.text import Text, UserError
 from callbacks.engine.tool import (
-    Arguments,
     Context,
     NeedsHomeCityError,
     OfflineError,
@@ -25,18 +25,11 @@ from callbacks.engine.tool import (
 MOST_CALLS = 16
 LONGEST_RESULT = 100_000
 
-Review = Callable[[Tool, Arguments, Pass], Arguments]
-"""The arguments to run with. Raises `SetAsideError` for a call that should not run."""
-
 _OUTCOME = {"status", "result", "value", "credit", "sample", "offline", "private", "edited"}
 _DENIED = Text(
     "The user did not allow this. Nothing was done.", "O usuário não permitiu. Nada foi feito."
 )
 _log = logging.getLogger(__name__)
-
-
-class SetAsideError(UserError):
-    """The call is well formed, but does not answer the question."""
 
 
 @dataclass
@@ -154,7 +147,7 @@ class Runner:
         results = iter(job.inner)
         given = [_filled(argument, results) for argument in job.draft.arguments]
         call.arguments = bind(tool, given, self.turn.language)
-        call.arguments = self.review(tool, call.arguments, job.model_pass)
+        call.arguments = self.review.arguments(tool, call, job.model_pass)
         schema.validate(tool.name, call.arguments, tool.parameters)
         job.tool = tool
 
@@ -194,8 +187,9 @@ class Runner:
                 f"There is no function called {name}.", f"Não existe uma função chamada {name}."
             )
         if name not in self.toolbox.by_name:
-            text = Text(f"Read {name} as {tool.name}.", f"{name} foi lido como {tool.name}.")
-            job.model_pass.notes.append(Note(kind="repair", text=text))
+            job.model_pass.note_repair(
+                f"Read {name} as {tool.name}.", f"{name} foi lido como {tool.name}."
+            )
         return tool
 
     def _start(self, job: _Job, tool: Tool) -> Event:

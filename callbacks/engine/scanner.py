@@ -14,9 +14,11 @@ _OPENINGS = rf"""
     (?P<think> <think> )
   | (?P<tag> <tool_call> )
   | (?P<json> \{{ \s{{0,16}} "(?:tool|name|function|tool_name)" \ ? : )
-  | \$ \ ? \{{{{1,2}} \ ? (?: {NAME} \ ? \( | \L<tools> \ ? \}} | \(? [\d.,]{{1,20}} \ ? [-+*/^] )
+  | \$ \ ? \{{{{1,2}} \ ? (?: {NAME} \ ? \( | (?: \L<tools> | \L<stand_ins> | \d[\d.,]{{1,20}} ) \ ? \}} | \(? [\d.,]{{1,20}} \ ? [-+*/^] )
   | (?: \{{{{1,2}} \ ? | \$ \(? | \A \s{{0,4}} \[? ) \L<tools> \(
 """
+# What a model writes in place of copying a result.
+_STAND_INS = ["result", "resultado", "answer", "resposta"]
 _CLOSING_TAGS = {"think": "</think>", "tag": "</tool_call>"}
 
 
@@ -29,7 +31,7 @@ class Piece:
 class Scanner:
     def __init__(self, tool_names: Iterable[str]) -> None:
         names = sorted(tool_names) or ["\0"]
-        self._openings = regex.compile(_OPENINGS, regex.VERBOSE, tools=names)
+        self._openings = regex.compile(_OPENINGS, regex.VERBOSE, tools=names, stand_ins=_STAND_INS)
         self._buffer = ""
         self._inside: str | None = None
         # Once text has passed, a filler stands before the buffer, so that `\A` no longer matches.

@@ -29,7 +29,11 @@ class Step:
     def calls(self) -> list[str]:
         """The tools that the reply calls, in order."""
         unquoted = re.sub(r"'[^']*'", "", self.assistant)
-        return list(dict.fromkeys(re.findall(rf"({NAME})\(", unquoted)))
+        return re.findall(rf"({NAME})\(", unquoted)
+
+    @property
+    def is_nested(self) -> bool:
+        return len(self.calls) > self.assistant.count("${")
 
     @property
     def tools(self) -> set[str]:

@@ -18,8 +18,9 @@ from callbacks.engine.options import Options
 from callbacks.engine.prompt import Prompt
 from callbacks.engine.reader import Reader
 from callbacks.engine.record import Call, Note, Pass, Turn
-from callbacks.engine.router import route
 from callbacks.engine.repairs import Repair
+from callbacks.engine.review import Review
+from callbacks.engine.router import route
 from callbacks.engine.runner import Runner
 from callbacks.engine.text import UserError
 from callbacks.engine.tool import Context, Tool
@@ -61,12 +62,12 @@ class TurnRun:
         self._began = time.perf_counter()
         self._route = route(self.setup.tools, self.history, self.turn)
         toolbox = Toolbox(self.setup.tools)
-        self._judge = Judge(self.history, self.turn, toolbox, self._route, self.setup.options)
+        self._judge = Judge(self.turn, toolbox, self._route)
         self.runner = Runner(
             self.turn,
             toolbox,
             self.setup.options,
-            review=self._judge.review_call,
+            review=Review(self.history, self.turn, self._route, self.setup.options.max_rounds),
             clock=self._clock,
             new_context=self._new_context,
             known=self.known,
@@ -154,7 +155,7 @@ class TurnRun:
                 continue
             return
         raise UserError(
-            "The conversation does not fit the model's context. Clear it, or switch some tools off.",
+            "The conversation does not fit the model's context. Clear it or switch tools off.",
             "A conversa não cabe no contexto do modelo. Limpe-a ou desligue algumas ferramentas.",
         )
 

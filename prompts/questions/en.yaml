@@ -393,7 +393,7 @@ search_web:
   - "I need sources. Search the web for coral bleaching."
   - "look it up online pls"
   - "search Wikipedia for Ada Lovelace"
-get_price calculate:
+get_price calculate nested:
   - "how much are 3 @s"
   - "total for two @s"
   - "price of the @ times 4"
@@ -443,7 +443,7 @@ get_price calculate:
   - "by what percent is the @ pricier than the @"
   - "the @ less a 150 trade-in"
   - "I'd like twenty @s, what will I spend in all?"
-weather convert_units:
+weather convert_units nested:
   - "temperature in Paris in fahrenheit"
   - "weather in Oslo, in kelvin please"
   - "what's it like in Dallas right now? use fahrenheit"

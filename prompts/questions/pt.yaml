@@ -429,7 +429,7 @@ search_web:
   - "googla isso pra mim"
   - "pesqisa online os filmes em cartaz"
   - "encontre links sobre imposto de renda, por favor"
-get_price calculate:
+get_price calculate nested:
   - "Quero dois @, qual o total?"
   - "preço do @ com 10% de desconto"
   - "quanto fica o @ em 12 vezes"
@@ -483,7 +483,7 @@ get_price calculate:
   - "Na promoção o @ cai 35%, sai por quanto?"
   - "qual o valor somado do @ com o @"
   - "A escola quer um lote de 40 @, quanto vai custar?"
-weather convert_units:
+weather convert_units nested:
   - "temperatura em Miami em Fahrenheit"
   - "quantos graus fahrenheit faz agora no Rio?"
   - "Como está o tempo em Boston, em °F?"
@@ -577,6 +577,11 @@ again:
   - "e HP?"
   - "que tal Fortaleza"
 none:
+  - "Afinal, o que é exatamente um tablet e pra que serve?"
+  - "Pode definir o que é um smartphone?"
+  - "Me explica o que é um monitor curvo"
+  - "Não sei o que é um laptop, explica?"
+  - "o que é uma milha náutica, na prática?"
   - "oi"
   - "Olá, tudo bem?"
   - "bom dia!"
