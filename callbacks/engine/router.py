@@ -78,8 +78,8 @@ def route(tools: Sequence[Tool], history: Sequence[Turn], turn: Turn) -> Route:
 
     # A built-in tool that is off still tells the topic, in English, to one that may stand in.
     is_off = best not in (*taught, _NONE, _AGAIN)
-    query = f"{turn.question} {best}" if is_off else turn.question
-    fits = {tool.name: _fit(tool, query, is_first=not history) for tool in own}
+    topic = best if is_off else ""
+    fits = {tool.name: _fit(tool, turn.question, topic, is_first=not history) for tool in own}
     own.sort(key=lambda tool: -fits[tool.name])
     usual = sorted(taught.values(), key=lambda tool: -scores.get(tool.name, 0))
     top = fits[own[0].name] if own else 0
@@ -150,8 +150,8 @@ def _masked(question: str, tools: Sequence[Tool]) -> str:
     return question
 
 
-def _fit(tool: Tool, question: str, is_first: bool) -> float:
-    asked = words(question)
+def _fit(tool: Tool, question: str, topic: str, is_first: bool) -> float:
+    asked = words(f"{question} {topic}")
     texts = [notation.definition(tool), *(example.question for example in tool.examples)]
     fit = 2 * max(cosine(asked, words(text)) for text in texts)
     fit += 0.5 * coverage(words(tool.name), asked)

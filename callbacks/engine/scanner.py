@@ -14,7 +14,11 @@ _OPENINGS = rf"""
     (?P<think> <think> )
   | (?P<tag> <tool_call> )
   | (?P<json> \{{ \s{{0,16}} "(?:tool|name|function|tool_name)" \ ? : )
-  | \$ \ ? \{{{{1,2}} \ ? (?: {NAME} \ ? \( | (?: \L<tools> | \L<stand_ins> | \d[\d.,]{{1,20}} ) \ ? \}} | \(? [\d.,]{{1,20}} \ ? [-+*/^] )
+  | \$ \ ? \{{{{1,2}} \ ? (?:
+        {NAME} \ ? \(
+      | (?: \L<tools> | \L<stand_ins> | \d[\d.,]{{1,20}} ) \ ? \}}
+      | \(? [\d.,]{{1,20}} \ ? [-+*/^]
+    )
   | (?: \{{{{1,2}} \ ? | \$ \(? | \A \s{{0,4}} \[? ) \L<tools> \(
 """
 # What a model writes in place of copying a result.

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
 from pydantic import BaseModel, Field, ValidationError
 
 from callbacks.engine.text import Language, UserError
+from callbacks.tools.decoding import text_of
 
 SUITES = Path(__file__).parent / "cases"
 DEFAULT_SUITE = SUITES / "chat.jsonl"
@@ -54,7 +54,7 @@ class Outcome(BaseModel):
 
 def read_cases(path: Path) -> list[Case]:
     try:
-        text = str(from_bytes(path.read_bytes()).best() or "")
+        text = text_of(path) or ""
     except OSError as error:
         raise UserError(
             f"Cannot read {path}: {error.strerror}. Check the path.",

@@ -4,14 +4,13 @@ import os
 import shutil
 import socket
 import subprocess
-import sys
 import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 
 from callbacks.engine.text import Text, UserError
-from callbacks.ollama import guardian
+from callbacks.guardian import guarded
 from callbacks.ollama.connection import CONNECT_SECONDS, Connection
 from callbacks.ollama.host import USUAL_PORT, Host, named_host
 from callbacks.ollama.install import install_ollama
@@ -100,7 +99,7 @@ class Server:
         log = folder / "server.log"
         with log.open("wb") as output:
             process = self._guardian = subprocess.Popen(
-                [sys.executable, "-I", guardian.__file__, program, "serve"],
+                guarded([str(program), "serve"]),
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=output,

@@ -25,7 +25,7 @@ def fetch(url: str, context: Context, query: Mapping[str, Any] | None = None) ->
     deadline = time.monotonic() + MAX_SECONDS
     try:
         with requests.Session() as session:
-            session.trust_env = not _is_loopback(host)
+            session.trust_env = not is_loopback(host)
             # requests would read a redirect's whole body, however long, before we could look.
             session.resolve_redirects = lambda *_, **__: iter(())  # type: ignore[method-assign]
             for _ in range(MAX_REDIRECTS + 1):
@@ -108,7 +108,7 @@ def _same_service(before: str, after: str) -> bool:
     return old.netloc == new.netloc and new.scheme in (old.scheme, "https")
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:

@@ -46,7 +46,8 @@ def scan(*chunks):
     scanner = Scanner(["weather"])
     pieces = [piece for chunk in chunks for piece in scanner.feed(chunk)] + scanner.close()
     joined = []
-    for kind, run in groupby(pieces, key=lambda piece: piece.kind):
+    for kind, group in groupby(pieces, key=lambda piece: piece.kind):
+        run = list(group)
         joined += run if kind == "placeholder" else [Piece(kind, "".join(p.text for p in run))]
     return joined
 

@@ -17,7 +17,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from callbacks.engine.text import UserError
 from callbacks.guardian import guarded
-from callbacks.tools.fetch import _is_loopback
+from callbacks.tools.fetch import is_loopback
 from callbacks.tools.mcp.config import ServerConfig
 
 _LONGEST_LINE = 65536
@@ -71,7 +71,7 @@ async def over_http(config: ServerConfig, said: deque[str]) -> AsyncIterator[Any
         httpx2.AsyncClient(
             headers=config.headers,
             timeout=httpx2.Timeout(10, read=None),
-            trust_env=not _is_loopback(urlsplit(config.url).hostname or ""),
+            trust_env=not is_loopback(urlsplit(config.url).hostname or ""),
             event_hooks={"response": [note]},
         ) as client,
         streamable_http_client(config.url, http_client=client) as streams,

@@ -9,9 +9,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-import charset_normalizer
-
 from callbacks.engine.text import UserError
+from callbacks.tools.decoding import text_of
 from callbacks.tools.numbers import Mark
 from callbacks.tools.sheets.cells import Cell
 from callbacks.tools.sheets.excel import read_workbook
@@ -48,10 +47,7 @@ def read_grid(path: Path, tab: str = "") -> Grid:
 
 
 def _read_csv(path: Path) -> Grid:
-    decoded = charset_normalizer.from_bytes(
-        path.read_bytes(), threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]
-    ).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    if (text := text_of(path)) is None:
         raise unreadable(path)
     text = re.sub(r'\A"?sep=."?\s+', "", text)
     delimiter = max(";\t,|", key=lambda candidate: _regularity(text[:65536], candidate))

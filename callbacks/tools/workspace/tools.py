@@ -6,7 +6,6 @@ from pathlib import Path
 
 from callbacks.engine.text import Text
 from callbacks.engine.tool import Context, Tool
-from callbacks.tools.builtin import builtin_tools
 from callbacks.tools.cutting import cut
 from callbacks.tools.decorator import tool
 from callbacks.tools.mentions import file_names, identifiers, reading_examples
@@ -107,7 +106,7 @@ def workspace_tools(path: Path, hide: Callable[[str], str] = str) -> list[Tool]:
     tools = [
         list_files,
         replace(read_file, names_in=file_names, examples=reading_examples("filepath")),
-        replace(search_code, names_in=_code_names),
+        replace(search_code, names_in=identifiers),
         replace(
             write_file,
             names_in=file_names,
@@ -116,9 +115,3 @@ def workspace_tools(path: Path, hide: Callable[[str], str] = str) -> list[Tool]:
         replace(run_command, preview=lambda call: f"{workspace.root}$ {call['command']}"),
     ]
     return [replace(each, source="workspace") for each in tools]
-
-
-def _code_names(question: str) -> list[str]:
-    """The router may add a built-in tool's name to a question, and that is no code of the user."""
-    names = identifiers(question)
-    return [name for name in names if all(name != other.name for other in builtin_tools())]
