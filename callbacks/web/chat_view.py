@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
 from gradio.blocks import Block
+from markupsafe import Markup
 
 from callbacks.engine.chat import Chat
 from callbacks.engine.events import Finished
@@ -51,6 +52,14 @@ class ChatView:
         self.conversations = conversations
         self.runner = runner
         self.max_characters = max_characters
+        self.render_card: Callable[[Conversation, Language], Markup] = lambda *_: Markup()
+        """What `card` shows in each frame."""
+        self.render_actions: Callable[[int, Language], Markup] = lambda *_: Markup()
+        """Stands under the selected turn, whose index it gets, once that has ended."""
+        self.restore: Callable[[Conversation, gr.Request], None] = lambda *_: None
+        """Called before a conversation is used."""
+        self.keep: Callable[[Conversation, gr.Request], None] = lambda *_: None
+        """Called when a conversation's turns may have changed, before the page shows that."""
         with page.section("chat", CHAT), gr.Row(elem_id="stage"):
             with gr.Column(elem_id="talk", min_width=340):
                 self._lay_out_chat()
@@ -60,7 +69,7 @@ class ChatView:
                     fold = gr.Accordion(elem_id=panel.name, elem_classes="step")
                     with page.label(fold, label=panel.title):
                         self.panels.append(html())
-        self.outputs: list[Block] = [self.log, *self.panels]
+        self.outputs: list[Block] = [self.log, self.card, *self.panels]
         """What `frame` and `play` fill."""
         self.turn_ended = self.log.stop
         """An event to listen to, like `button.click`."""
@@ -74,8 +83,9 @@ class ChatView:
             script=Path(__file__).with_name("chat_view.js").read_text(encoding="utf-8"),
             elem_id="log",
         )
-        self.prompts = gr.Column(elem_id="prompts")
-        """Above the message box, for what a turn asks of the user."""
+        # Above the message box, for what a turn asks of the user.
+        with gr.Column(elem_id="prompts") as self.prompts:
+            self.card = html(elem_id="card")
         with gr.Row(elem_id="composer"):
             box = gr.Textbox(
                 show_label=False, container=False, max_lines=6, autofocus=True, elem_id="message"
@@ -95,7 +105,7 @@ class ChatView:
         for turn in (typed, again):
             turn.then(None, js="() => draft.settle()")
         self.on_turn([self.log.submit], self._ask_example)
-        self._stop.click(self._stop_turn, **LISTENER)
+        self._stop.click(self.stop_turn, **LISTENER)
         self._clear.click(self._clear_turns, None, self.outputs, **LISTENER)
         self.log.select(self._select, None, self.outputs, **LISTENER)
 
@@ -111,15 +121,23 @@ class ChatView:
             triggers, run, inputs, self.outputs, js=js, trigger_mode="multiple", **LISTENER
         )
 
+    @property
+    def context_tokens(self) -> int | None:
+        model = self.runner.runtime.model
+        return model.context_tokens if model else None
+
     def conversation(self, request: gr.Request) -> Conversation:
-        return self.conversations.of(browser.id_of(request))
+        conversation = self.conversations.of(browser.id_of(request))
+        self.restore(conversation, request)
+        return conversation
 
     def frame(
         self, conversation: Conversation, language: Language, progress: Progress | None = None
     ) -> Frame:
-        log, panels = frame(conversation, language, progress or Progress())
+        log, panels = frame(conversation, language, progress or Progress(), self.render_actions)
         log = log or [welcome(self.runner.tools(conversation), language)]
-        return {self.log: log, **dict(zip(self.panels, panels, strict=True))}
+        card = self.render_card(conversation, language)
+        return {self.log: log, self.card: card, **dict(zip(self.panels, panels, strict=True))}
 
     def show(self, request: gr.Request) -> Iterator[Frame]:
         """The conversation as it is, followed to the end of a turn that is under way."""
@@ -133,26 +151,34 @@ class ChatView:
     def play(self, request: gr.Request, job: Job) -> Iterator[Frame]:
         """Run a turn and yield its frames."""
         conversation = self.conversation(request)
-        conversation.configure(language=browser.language_of(request))
-        if not conversation.busy.acquire(timeout=_HANDOVER_SECONDS):
-            warn(request, BUSY)
-            yield self._nothing()
-            return
         try:
-            self._check_length(job.question)
-            with closing(self._progress(conversation, job)) as steps:
+            with self.changing(request), closing(self.drive(conversation, job)) as steps:
+                conversation.selected = None
                 for progress in steps:
                     yield self.frame(conversation, conversation.options.language, progress)
         except Exception as error:
             warn(request, explain(error))
-        finally:
-            conversation.busy.release()
         yield self.frame(conversation, conversation.options.language)
 
-    def _progress(self, conversation: Conversation, job: Job) -> Generator[Progress, None, None]:
-        """Drive the turn until it ends or is stopped, pausing whenever a frame is due."""
+    @contextmanager
+    def changing(self, request: gr.Request) -> Iterator[Conversation]:
+        """The conversation, for one user at a time. Raises `UserError` if it is busy."""
+        conversation = self.conversation(request)
+        conversation.configure(language=browser.language_of(request))
+        if not conversation.busy.acquire(timeout=_HANDOVER_SECONDS):
+            raise UserError(BUSY.en, BUSY.pt)
+        try:
+            yield conversation
+        finally:
+            try:
+                self.keep(conversation, request)
+            finally:
+                conversation.busy.release()
+
+    def drive(self, conversation: Conversation, job: Job) -> Generator[Progress, None, None]:
+        """Run the job until it ends or is stopped, pausing whenever a frame is due."""
+        self._check_length(job.question)
         conversation.stop.clear()
-        conversation.selected = None
         began, throttle = time.monotonic(), Throttle()
         with closing(self.runner.run(conversation, job)) as events:
             for event in events:
@@ -191,12 +217,13 @@ class ChatView:
         else:
             yield self._nothing()
 
-    def _stop_turn(self, request: gr.Request) -> None:
+    def stop_turn(self, request: gr.Request) -> None:
         self.conversation(request).stop.set()
 
     def _clear_turns(self, request: gr.Request) -> Frame:
         conversation = self.conversation(request)
         conversation.clear()
+        self.keep(conversation, request)
         return self.frame(conversation, browser.language_of(request))
 
     def _select(self, click: gr.EventData, request: gr.Request) -> Frame:

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from markupsafe import Markup
@@ -29,16 +30,22 @@ class Progress:
     waiting: str | None = None
     """The question, while its turn has not begun."""
 
+    def render(self, language: Language) -> Markup:
+        clock = f" {self.seconds} s" if self.seconds > 1 else None
+        return tag("span", "progress", self.text.of(language), clock)
+
 
 def _controls(turn: Turn, index: int, progress: Progress, language: Language) -> Markup:
     if turn.status == "running":
-        clock = f" {progress.seconds} s" if progress.seconds > 1 else None
-        return tag("span", "progress", progress.text.of(language), clock)
+        return progress.render(language)
     return tag("button", "steps", SHOW_STEPS.of(language), data_event="select", data_value=index)
 
 
 def frame(
-    conversation: Conversation, language: Language, progress: Progress
+    conversation: Conversation,
+    language: Language,
+    progress: Progress,
+    actions: Callable[[int, Language], Markup],
 ) -> tuple[list[Markup], list[Markup]]:
     """The chat, with an item for each turn so that only changed ones travel, and the panels."""
     turns = list(conversation.turns)
@@ -51,7 +58,11 @@ def frame(
     log = [tag("div", "hint", f"{NOT_SHOWN.of(language)} {hidden}")] if hidden else []
     for index, turn in enumerate(turns[hidden:], hidden):
         controls = _controls(turn, index, progress, language)
-        log.append(exchange(turn, language, controls, "selected" if index == selected else ""))
+        if index == selected:
+            below = actions(index, language) if turn.status != "running" else None
+            log.append(exchange(turn, language, controls, "selected", below))
+        else:
+            log.append(exchange(turn, language, controls))
     return log, [panel.render(turns[selected] if turns else None, language) for panel in PANELS]
 
 

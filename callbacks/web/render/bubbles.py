@@ -32,6 +32,7 @@ def _summary(turn: Turn, language: Language) -> Markup:
     credits = dict.fromkeys(call.credit for call in turn.calls if call.credit)
     return join(
         *map(calls.chip, turn.outcomes if ended else turn.calls),
+        calls.edited_badge(language) if any(call.edited for call in turn.calls) else None,
         calls.sample_badge(language) if any(call.sample for call in turn.calls) else None,
         tag("span", "", NO_TOOL.of(language)) if no_tool else None,
         *(tag("span", "credit", credit) for credit in credits),
@@ -39,9 +40,9 @@ def _summary(turn: Turn, language: Language) -> Markup:
     )
 
 
-def exchange(turn: Turn, language: Language, controls: Child = None, classes: str = "") -> Markup:
+def reply(turn: Turn, language: Language, controls: Child = None) -> Markup:
     """`controls` go under the answer, after the names of the tools."""
-    reply = tag(
+    return tag(
         "div",
         "reply",
         answer(turn),
@@ -49,5 +50,13 @@ def exchange(turn: Turn, language: Language, controls: Child = None, classes: st
         calls.offline_hint(language) if any(call.offline for call in turn.calls) else None,
         tag("div", "summary", _summary(turn, language), controls),
     )
+
+
+def exchange(
+    turn: Turn, language: Language, controls: Child = None, classes: str = "", below: Child = None
+) -> Markup:
     state = "needs-city" if turn.needs_home_city else f"is-{turn.status}"
-    return tag("article", f"turn {state} {classes}", tag("div", "question", turn.question), reply)
+    question = tag("div", "question", turn.question)
+    return tag(
+        "article", f"turn {state} {classes}", question, reply(turn, language, controls), below
+    )

@@ -9,6 +9,7 @@ from callbacks.engine.text import Language, Text
 from callbacks.web.render.html import colour, duration, join, tag
 
 SAMPLE = Text("sample data", "dados de exemplo")
+EDITED = Text("edited", "editado")
 REPEATED = Text("result reused", "resultado reaproveitado")
 OFFLINE = Text(
     "No network? Switch on “Sample data”, under the message box, and press Retry.",
@@ -32,6 +33,10 @@ def sample_badge(language: Language) -> Markup:
     return tag("span", "badge sample", SAMPLE.of(language))
 
 
+def edited_badge(language: Language) -> Markup:
+    return tag("span", "badge edited", EDITED.of(language))
+
+
 def offline_hint(language: Language) -> Markup:
     return tag("div", "remark", OFFLINE.of(language))
 
@@ -48,14 +53,22 @@ def chip(call: Call) -> Markup:
     return tag("span", f"chip {colour(call.number)} is-{call.status}", call.name or "?")
 
 
-def card(call: Call, language: Language) -> Markup:
-    arguments = ", ".join(
+def arguments(call: Call) -> str:
+    return ", ".join(
         f"{name}={json.dumps(value, ensure_ascii=False, default=str)}"
         for name, value in call.arguments.items()
     )
-    ran = call.status in ("done", "failed") and not call.repeated
+
+
+def signature(call: Call) -> Markup:
+    return tag("span", "signature", tag("b", "", call.name or "?"), f"({arguments(call)})")
+
+
+def card(call: Call, language: Language) -> Markup:
+    ran = call.status in ("done", "failed") and not (call.repeated or call.edited)
     head = join(
-        tag("span", "signature", tag("b", "", call.name or "?"), f"({arguments})"),
+        signature(call),
+        edited_badge(language) if call.edited else None,
         sample_badge(language) if call.sample else None,
         _status_badge(call, language),
         tag("span", "time", duration(call.seconds, language)) if ran else None,

@@ -24,6 +24,13 @@ def tag(name: str, classes: str, *children: Child, **attributes: object) -> Mark
     return Markup(f"<{name}{written}>{join(*children)}</{name}>")
 
 
+def fold(title: Child, *children: Child, is_open: bool = False, classes: str = "") -> Markup:
+    """A section that opens and closes without any script."""
+    body = tag("div", "stack", *children)
+    state = "open" if is_open else None
+    return tag("details", f"fold {classes}", tag("summary", "", title), body, open=state)
+
+
 def colour(call_number: int) -> str:
     """The class that gives a call the same colour wherever it shows."""
     return f"colour-{call_number % CALL_COLOURS}"

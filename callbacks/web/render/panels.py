@@ -24,7 +24,7 @@ NO_TOOL = Text(
 )
 
 
-def _caption(*children: Child) -> Markup:
+def caption(*children: Child) -> Markup:
     return tag("div", "caption", *children)
 
 
@@ -34,13 +34,13 @@ def _heading(turn: Turn, model_pass: Pass, language: Language) -> Markup | None:
         return None
     number = next(n for n, other in enumerate(turn.passes, 1) if other is model_pass)
     repair = f" · {NOTE_KINDS['repair'].of(language)}" if model_pass.kind == "repair" else None
-    return _caption(f"{PASS.of(language)} {number}", repair)
+    return caption(f"{PASS.of(language)} {number}", repair)
 
 
-def _thinking(model_pass: Pass, language: Language) -> Markup | None:
+def thinking(model_pass: Pass, language: Language) -> Markup | None:
     if not model_pass.thinking:
         return None
-    return tag("div", "thinking", _caption(THINKING.of(language)), model_pass.thinking)
+    return tag("div", "thinking", caption(THINKING.of(language)), model_pass.thinking)
 
 
 def _notes(model_pass: Pass, language: Language) -> Markup:
@@ -74,7 +74,7 @@ def first_pass(turn: Turn, language: Language) -> Markup:
         *(
             join(
                 _heading(turn, model_pass, language),
-                _thinking(model_pass, language),
+                thinking(model_pass, language),
                 _as_written(model_pass),
                 _notes(model_pass, language),
             )
@@ -105,17 +105,17 @@ def final_answer(turn: Turn, language: Language) -> Markup:
     for model_pass in turn.passes:
         if model_pass.kind != "answer" or model_pass.calls:
             continue
-        parts.append(_thinking(model_pass, language))
+        parts.append(thinking(model_pass, language))
         streaming = turn.status == "running" and model_pass is turn.passes[-1]
         if streaming and not model_pass.notes:
             return join(*parts, tag("div", "answer draft", model_pass.text.lstrip()))
         if model_pass.text.strip() not in ("", turn.answer.strip()):
             mended = True
-            parts += [_heading(turn, model_pass, language), _caption(AS_WRITTEN.of(language))]
+            parts += [_heading(turn, model_pass, language), caption(AS_WRITTEN.of(language))]
             parts.append(_as_written(model_pass))
         parts.append(_notes(model_pass, language))
     if turn.answer and (mended or turn.fixed_wording):
-        parts.append(_caption((TOOL_WORDING if turn.fixed_wording else AS_CHECKED).of(language)))
+        parts.append(caption((TOOL_WORDING if turn.fixed_wording else AS_CHECKED).of(language)))
     return join(*parts, answer(turn), ending(turn, language))
 
 

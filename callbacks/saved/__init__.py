@@ -1,0 +1,1 @@
+"""Conversations that outlive the app: in its database, and as files."""

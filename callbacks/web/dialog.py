@@ -1,0 +1,51 @@
+"""A window over the page. It is no output of a turn, so it costs nothing while it is closed."""
+
+import secrets
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+from markupsafe import Markup
+
+from callbacks.engine.text import Language, Text
+from callbacks.web.page import html
+from callbacks.web.render.html import tag
+
+CLOSE = Text("Close", "Fechar")
+
+Value = dict[str, Any]
+
+
+def new_dialog(name: str) -> gr.HTML:
+    """Its value comes from `contents` or `download`. Closing it over a `.progress` fires `stop`.
+
+    A click on `<button data-event="apply" data-value="3">` fires that event as in `page.html`,
+    and `.text` is what the textarea of the button's `.field` holds.
+    """
+    script = Path(__file__).with_name("dialog.js").read_text(encoding="utf-8")
+    return html(
+        None, html_template="<span></span>", script=script, elem_id=name, elem_classes="holder"
+    )
+
+
+def contents(title: str, language: Language, *parts: Markup, opens: bool = False) -> Value:
+    """A part that stays the same keeps its typed text, its open folds and its focus."""
+    close = tag("button", "close", "×", aria_label=CLOSE.of(language))
+    head = tag("header", "", tag("h2", "", title), close)
+    return {"title": title, "parts": [head, *parts], "opens": opens and _stamp()}
+
+
+def download(name: str, text: str) -> Value:
+    """The browser makes the file by itself, so the server keeps and serves none."""
+    return {"download": name, "text": text, "stamp": _stamp()}
+
+
+def _stamp() -> str:
+    """The browser ignores a value that equals the one before."""
+    return secrets.token_hex(4)
+
+
+def sent(event: gr.EventData, name: str) -> str:
+    """A text that came with an event. A client can send anything, or nothing."""
+    value = event._data.get(name) if isinstance(event._data, dict) else None
+    return value if isinstance(value, str) else ""

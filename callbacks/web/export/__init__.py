@@ -1,0 +1,5 @@
+"""A conversation as a file to keep."""
+
+from callbacks.web.export.listeners import Export
+
+__all__ = ["Export"]
