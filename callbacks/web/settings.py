@@ -36,19 +36,20 @@ class Settings:
         self, view: ChatView, remember_city: Callable[[str | None], None] | None = None
     ) -> None:
         """Without `remember_city`, the home city lasts as long as the conversation."""
-        self._view = view
+        self.view = view
         self._remember_city = remember_city
         self._lay_out()
-        shown = [self._sample, self._city, self._native, self._native_row]
-        view.page.on_show(self._show, shown)
-        self.section.select(self._show, None, shown, **LISTENER)
+        self.outputs = [self._sample, self._city, self._native, self._native_row]
+        """What `show` fills."""
+        view.page.on_show(self.show, self.outputs)
+        self.section.select(self.show, None, self.outputs, **LISTENER)
         self._sample.input(self._set_sample, self._sample, **LISTENER)
         self._native.input(self._set_native, self._native, **LISTENER)
         gr.on([self._city.submit, self._save.click], self._save_city, self._city, **LISTENER)
         view.on_turn([self._asked_city.submit, self._answer.click], self._resume, self._asked_city)
 
     def _lay_out(self) -> None:
-        view, label = self._view, self._view.page.label
+        view, label = self.view, self.view.page.label
         city_box: dict[str, Any] = {"max_lines": 1, "max_length": CITY_CHARACTERS}
         with view.toolbar:
             switch = gr.Checkbox(container=False, elem_id="sample-data", elem_classes="switch")
@@ -58,6 +59,8 @@ class Settings:
             self._asked_city = label(box, label=YOUR_CITY, placeholder=YOUR_CITY)
             self._answer = label(gr.Button(variant="primary"), value=SAVE)
         with view.page.section("settings", SETTINGS) as self.section:
+            self.top = gr.Column(elem_id="settings-top")
+            """For settings that come before these."""
             with gr.Row(elem_classes="setting"):
                 box = gr.Textbox(elem_id="home-city", **city_box)
                 self._city = label(box, label=HOME_CITY, info=HOME_CITY_INFO)
@@ -66,22 +69,22 @@ class Settings:
                 switch = gr.Checkbox(elem_id="native-tools", elem_classes="switch")
                 self._native = label(switch, label=NATIVE_TOOLS, info=NATIVE_TOOLS_INFO)
 
-    def _show(self, request: gr.Request) -> tuple[Any, ...]:
-        options, model = self._view.conversation(request).options, self._view.runner.runtime.model
+    def show(self, request: gr.Request) -> tuple[Any, ...]:
+        options, model = self.view.conversation(request).options, self.view.runner.runtime.model
         offered = model is not None and "tools" in model.capabilities
         city = options.home_city or ""
         return options.sample_data, city, options.native_tools, gr.update(visible=offered)
 
     def _set_sample(self, on: bool, request: gr.Request) -> None:
-        self._view.conversation(request).configure(sample_data=bool(on))
+        self.view.conversation(request).configure(sample_data=bool(on))
 
     def _set_native(self, on: bool, request: gr.Request) -> None:
-        self._view.conversation(request).configure(native_tools=bool(on))
+        self.view.conversation(request).configure(native_tools=bool(on))
 
     def _set_city(self, typed: str | None, request: gr.Request) -> bool:
         """Whether it could be stored. The conversation gets it either way."""
         city = " ".join((typed or "")[:CITY_CHARACTERS].split()) or None
-        self._view.conversation(request).configure(home_city=city)
+        self.view.conversation(request).configure(home_city=city)
         try:
             if self._remember_city:
                 self._remember_city(city)
@@ -98,7 +101,7 @@ class Settings:
     def _resume(self, typed: str | None, request: gr.Request) -> Iterator[Frame]:
         if typed and typed.strip():
             self._set_city(typed, request)
-            yield from self._view.ask_again(request)
+            yield from self.view.ask_again(request)
         else:
             warn(request, NO_CITY)
-            yield from self._view.show(request)
+            yield from self.view.show(request)

@@ -15,6 +15,12 @@ from callbacks.web.render.html import join, tag
 TRY_AGAIN = Text("Try again", "Tentar de novo")
 OF = Text("of", "de")
 POLL_SECONDS = 0.5
+_REPORT_SETTLING = """let wasStarting = false;
+watch("value", () => {
+    const starting = Boolean(element.querySelector(".is-starting"));
+    if (wasStarting && !starting) trigger("stop");
+    wasStarting = starting;
+});"""
 
 
 def _download(done: int, total: int, language: Language) -> Markup:
@@ -27,10 +33,12 @@ class StatusBar:
     def __init__(self, page: Page, runtime: Runtime) -> None:
         self._runtime = runtime
         with page.banner:
-            bar = html(elem_id="status")
+            bar = html(script=_REPORT_SETTLING, elem_id="status")
             timer = gr.Timer(POLL_SECONDS, active=False)
         self.outputs = [bar, timer]
         """What `show` fills."""
+        self.settled = bar.stop
+        """An event: the model has become ready, or has failed to."""
         page.on_show(self.show, self.outputs)
         timer.tick(self.show, None, self.outputs, **LISTENER)
         bar.retry(self._retry, None, self.outputs, **LISTENER)

@@ -1,0 +1,1 @@
+"""The tools and the model as the page shows them: shelf, editors, approval and model settings."""
