@@ -3,8 +3,10 @@
 Each command imports what it needs, so that `--help` is instant and only the page loads Gradio.
 """
 
+import os
 import sys
 import threading
+from getpass import getpass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,6 +20,8 @@ from callbacks.terminal.output import say, words
 
 # Seconds given to MCP servers to start.
 ASK_WAITS, EVAL_WAITS = 20, 90
+
+PASSWORD_VARIABLE = "CALLBACK_CHAT_SHARE_PASSWORD"
 
 app = typer.Typer(
     help=words(
@@ -130,6 +134,60 @@ Port = Annotated[
 NoBrowser = Annotated[
     bool, _option("--no-browser", "Do not open a browser.", "Não abre o navegador.")
 ]
+Share = Annotated[
+    bool,
+    _option(
+        "--share",
+        "Open a temporary public link for visitors.",
+        "Abre um link público temporário para visitantes.",
+    ),
+]
+ShareWifi = Annotated[
+    bool,
+    _option(
+        "--share-wifi",
+        "Offer the visitors' page on the local network instead.",
+        "Oferece a página dos visitantes na rede local, em vez do link público.",
+    ),
+]
+ShareMinutes = Annotated[
+    int | None,
+    _option(
+        "--share-minutes",
+        "How long the link lasts: 120 unless set.",
+        "Quanto tempo o link dura: 120, se não for indicado.",
+        "N",
+        ge=1,
+    ),
+]
+SharePassword = Annotated[
+    bool,
+    _option(
+        "--share-password",
+        f"Ask here for the visitors' password. {PASSWORD_VARIABLE} also sets it.",
+        f"Pergunta aqui a senha dos visitantes. {PASSWORD_VARIABLE} também a define.",
+    ),
+]
+ShareTools = Annotated[
+    list[str] | None,
+    _option(
+        "--share-tool",
+        "Let visitors use this tool of yours. May be repeated.",
+        "Deixa os visitantes usarem esta ferramenta sua. Pode ser repetido.",
+        "TOOL",
+    ),
+]
+TurnsAtOnce = Annotated[
+    int | None,
+    _option(
+        "--turns-at-once",
+        "How many visitors are answered at once: 1 unless set.",
+        "Quantos visitantes são atendidos ao mesmo tempo: 1, se não for indicado.",
+        "N",
+        ge=1,
+        le=64,
+    ),
+]
 AsJson = Annotated[
     bool, _option("--json", "Print the whole turn as JSON.", "Mostra a rodada inteira em JSON.")
 ]
@@ -153,6 +211,12 @@ def serve(
     context_tokens: ContextTokens = None,
     port: Port = None,
     no_browser: NoBrowser = False,
+    share: Share = False,
+    share_wifi: ShareWifi = False,
+    share_minutes: ShareMinutes = None,
+    share_password: SharePassword = False,
+    share_tools: ShareTools = None,
+    turns_at_once: TurnsAtOnce = None,
 ) -> None:
     if command := context.invoked_subcommand:
         if any(context.params.values()):
@@ -161,6 +225,13 @@ def serve(
                 f"As opções vêm depois do nome do comando: {command} … --model NOME.",
             )
         return
+    is_shared = share or share_wifi
+    if (share_minutes or share_password) and not is_shared:
+        raise UserError(
+            "--share-minutes and --share-password need --share or --share-wifi.",
+            "--share-minutes e --share-password precisam de --share ou --share-wifi.",
+        )
+    password = _password(share_password)
     options = _options(sample_data, think, native_tools)
 
     from callbacks.ollama import Runtime
@@ -176,10 +247,22 @@ def serve(
         Runtime(model or Preferences.load().model, context_tokens=context_tokens) as runtime,
     ):
         from callbacks import web
+        from callbacks.web.sharing import USUAL_MINUTES, Limits, Sharing, Terms
 
         threading.Thread(target=preload, daemon=True).start()
         threading.Thread(target=narrate, args=[runtime], daemon=True).start()
-        web.serve(runtime, shelf, options, port=port, open_browser=not no_browser)
+        terms = Terms(share_wifi, share_minutes or USUAL_MINUTES, password) if is_shared else None
+        with Sharing(runtime, shelf.enabled, Limits(turns_at_once=turns_at_once or 1)) as sharing:
+            sharing.offer.tick(share_tools or ())
+            web.serve(
+                runtime,
+                shelf,
+                options,
+                port=port,
+                open_browser=not no_browser,
+                sharing=sharing,
+                share=terms,
+            )
 
 
 @app.command(help=words("Answer one question here.", "Responde a uma pergunta aqui."))
@@ -285,6 +368,19 @@ def evaluate(
     ):
         preload()
         evaluation.evaluate(chat.model, chat.tools, options, cases, out)
+
+
+def _password(is_wanted: bool) -> str:
+    """Never an argument, which other users and the shell's history could read."""
+    password = os.environ.get(PASSWORD_VARIABLE, "").strip()
+    if is_wanted and not password and output.can_ask():
+        password = getpass(words("Password for visitors: ", "Senha dos visitantes: ")).strip()
+    if is_wanted and not password:
+        raise UserError(
+            f"No password was given. Type one in a terminal, or set {PASSWORD_VARIABLE}.",
+            f"Nenhuma senha foi dada. Digite uma no terminal, ou defina {PASSWORD_VARIABLE}.",
+        )
+    return password
 
 
 def _options(

@@ -96,6 +96,7 @@ def launch(
     host: str = LOOPBACK,
     hosts: Sequence[str] = (LOOPBACK, "localhost"),
     middleware: Sequence[Middleware] = (),
+    queue_size: int | None = None,
     **settings: Any,
 ) -> str:
     """Serve in the background and return the address. `settings` go to Gradio's `launch`."""
@@ -125,8 +126,9 @@ def launch(
     # Else Gradio logs each event and runs pandas over the log, for a monitor that is off.
     os.environ["GRADIO_ANALYTICS_CACHE_FREQUENCY"] = str(sys.maxsize)
     os.environ["GRADIO_ANALYTICS_MAX_EVENTS"] = "1"
+    blocks = page.blocks.queue(api_open=False, max_size=queue_size)
     try:
-        _, address, _ = page.blocks.queue(api_open=False).launch(**defaults | settings)
+        _, address, _ = blocks.launch(**defaults | settings)
     except OSError as error:
         which = port or "7860–7959"
         raise UserError(

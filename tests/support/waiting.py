@@ -1,3 +1,4 @@
+import socket
 import time
 
 PATIENCE = 60
@@ -10,3 +11,8 @@ def eventually(condition):
         assert time.monotonic() < deadline, "The condition never came true"
         time.sleep(0.01)
     return value
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

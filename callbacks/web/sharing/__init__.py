@@ -2,6 +2,6 @@
 
 from callbacks.web.sharing.link import Sharing
 from callbacks.web.sharing.section import ShareSection
-from callbacks.web.sharing.terms import Limits, Terms
+from callbacks.web.sharing.terms import USUAL_MINUTES, Limits, Terms
 
-__all__ = ["Limits", "ShareSection", "Sharing", "Terms"]
+__all__ = ["USUAL_MINUTES", "Limits", "ShareSection", "Sharing", "Terms"]

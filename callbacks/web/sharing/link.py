@@ -114,6 +114,7 @@ class Link:
             host=host,
             hosts=["*"],  # The gate checks the host, once the tunnel has named it.
             middleware=[Middleware(Gate, self._entrance)],
+            queue_size=limits.requests_waiting,
             max_threads=limits.line + limits.turns_at_once + _SPARE_THREADS,
             state_session_capacity=limits.conversations,
             show_error=False,

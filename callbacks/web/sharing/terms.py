@@ -19,6 +19,7 @@ class Terms:
 class Limits:
     request_bytes: int = 64 * 1024
     message_characters: int = 2000
+    requests_waiting: int = 2000
     visitor_requests_per_minute: int = 240
     visitor_turns_per_minute: int = 10
     link_turns_per_minute: int = 240
