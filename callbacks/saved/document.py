@@ -11,7 +11,7 @@ from callbacks.engine.model import Message
 from callbacks.engine.record import Pass, Turn
 from callbacks.engine.text import UserError
 from callbacks.saved.experiments import experiments_of
-from callbacks.saved.packing import MESSAGE, Entry, Packer
+from callbacks.saved.packing import MESSAGE, Entry, Packer, dump
 
 VERSION = 1
 MOST_MEGABYTES = 20
@@ -40,7 +40,7 @@ def to_json(turns: Sequence[Turn]) -> str:
     entries = [packer.pack(turn) for turn in turns]
     messages = [MESSAGE.validate_json(message) for message in packer.messages]
     document = Document(format="callback-chat", version=VERSION, turns=entries, messages=messages)
-    return document.model_dump_json()
+    return dump(document)
 
 
 def from_json(data: bytes) -> list[Turn]:

@@ -11,6 +11,11 @@ from callbacks.saved.experiments import Kind, experiments_of, with_experiments
 MESSAGE = TypeAdapter(Message)
 
 
+def dump(model: BaseModel) -> str:
+    # Pydantic would warn of each call whose value is an int where the record says float.
+    return model.model_dump_json(warnings=False)
+
+
 class PackedTurn(BaseModel):
     turn: Turn
     """Its passes have no messages."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from callbacks import paths
 from callbacks.engine.record import Turn
 from callbacks.engine.text import UserError
-from callbacks.saved.packing import MESSAGE, Entry, Packer
+from callbacks.saved.packing import MESSAGE, Entry, Packer, dump
 
 VERSION = 1
 TITLE_CHARACTERS = 120
@@ -169,7 +169,7 @@ def _write(database: sqlite3.Connection, chat: SavedChat, turns: list[Turn]) -> 
         chat = SavedChat(chat.turns, row.lastrowid)
     packer = Packer(chat.messages)
     entries = [
-        (chat.id, number, packer.pack(turn).model_dump_json().encode())
+        (chat.id, number, dump(packer.pack(turn)).encode())
         for number, turn in enumerate(turns)
         if not is_written(number)
     ]

@@ -1,8 +1,9 @@
 // Runs once for each dialog. It stands outside `element`, whose content Gradio rewrites.
+const holder = element.closest(".block");
 const dialog = document.createElement("dialog");
-dialog.id = `${element.closest(".holder").id}-dialog`;
+dialog.id = `${holder.id}-dialog`;
 dialog.className = "sheet";
-element.closest(".holder").after(dialog);
+holder.after(dialog);
 let shown = [];
 
 function fill(parts) {
@@ -31,7 +32,7 @@ watch("value", () => {
     fill(value.parts);
     dialog.ariaLabel = value.title;
     if (value.opens && !dialog.open) dialog.showModal();
-    if (value.opens) dialog.querySelector("[aria-current], [autofocus]")?.focus();
+    if (value.opens) dialog.querySelector("[aria-current]")?.focus();
     else dialog.querySelector(".side:last-child .reply")?.scrollIntoView({ block: "nearest" });
   }
 });
