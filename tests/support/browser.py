@@ -103,7 +103,7 @@ class ChatPage:
             yield
 
     def open_section(self, name):
-        self.page.get_by_role("tab", name=name).click()
+        self.page.get_by_role("tab", name=name, exact=True).click()
 
     def send(self, question):
         self.box.fill(question)
