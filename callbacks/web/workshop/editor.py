@@ -208,7 +208,7 @@ def _preview(file: Path, fields: Fields, language: Language) -> Markup:
     uses = [(kind, use.of(language)) for kind, use in USES.items()]
     return join(
         field(TAB.of(language), tabs) if len(sheet.tabs) > 1 else None,
-        tag("div", "sheet", tag("table", "", head, *rows), tabindex="0"),
+        tag("div", "first-rows", tag("table", "", head, *rows), tabindex="0"),
         tag("div", "hint", count),
         field(USE.of(language), controls.choice("kind", uses, fields["kind"], "new")),
     )

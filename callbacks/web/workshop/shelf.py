@@ -38,6 +38,27 @@ SOURCES: dict[Source, Text] = {
     "mcp": Text("MCP", "MCP"),
     "workspace": Text("workspace", "pasta de trabalho"),
 }
+# The model reads the app's own tools in English. People get them in their language.
+_IN_PORTUGUESE = {
+    "weather": "Informa o tempo e a temperatura.",
+    "search_products": "Lista os produtos da loja por tipo ou marca.",
+    "get_price": "Informa o preço de um produto.",
+    "calculate": "Faz uma conta.",
+    "convert_units": "Converte um valor de uma unidade para outra.",
+    "current_time": "Informa a data e a hora.",
+    "search_web": "Pesquisa um assunto na web.",
+    "list_files": "Lista os arquivos de uma pasta.",
+    "read_file": "Lê o conteúdo de um arquivo.",
+    "search_code": "Encontra os arquivos e as linhas que contêm um texto.",
+    "write_file": "Salva um texto em um arquivo.",
+    "run_command": "Executa um comando, como testes ou um linter.",
+}
+
+
+def purpose(tool: Tool, language: Language) -> Markup:
+    is_ours = tool.source in ("builtin", "catalogue", "workspace")
+    translation = _IN_PORTUGUESE.get(tool.name) if is_ours and language == "pt" else None
+    return tag("p", "", translation or tool.description)
 
 
 def _definition(tool: Tool, language: Language) -> Markup:
@@ -65,7 +86,7 @@ def _card(tool: Tool, on: bool, language: Language, controls: Child) -> Markup:
             tag("span", "badge", ASKS_FIRST.of(language)) if tool.needs_approval else None,
             tag("span", "time", COST.of(language).format(notation.token_cost(tool))),
         ),
-        tag("p", "", tool.description),
+        purpose(tool, language),
         tag("div", "tool-foot", _definition(tool, language), controls),
         data_tool=tool.name,
     )

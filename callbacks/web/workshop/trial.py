@@ -12,12 +12,14 @@ from markupsafe import Markup
 
 from callbacks.engine.binding import Toolbox
 from callbacks.engine.drafts import Argument, Draft
+from callbacks.engine.language import detect
 from callbacks.engine.options import Options
-from callbacks.engine.record import Pass, Turn
+from callbacks.engine.record import Call, Pass, Turn
+from callbacks.engine.review import Review
 from callbacks.engine.runner import Runner
 from callbacks.engine.schema import resolve
 from callbacks.engine.text import Language, Text
-from callbacks.engine.tool import Context, Schema, Tool
+from callbacks.engine.tool import Arguments, Context, Schema, Tool
 from callbacks.web.render.calls import card
 from callbacks.web.render.html import Child, join, tag
 from callbacks.web.workshop.approval import approval_card, fingerprint
@@ -31,6 +33,7 @@ from callbacks.web.workshop.controls import (
     row,
     text_box,
 )
+from callbacks.web.workshop.shelf import purpose
 
 TITLE = Text("Try {}", "Testar {}")
 EXPLANATION = Text(
@@ -62,6 +65,16 @@ def _value(typed: str, schema: Schema) -> Any:
     return typed
 
 
+class _AsTyped(Review):
+    """A person's values need none of the mending that a model's do."""
+
+    def __init__(self) -> None:
+        pass
+
+    def arguments(self, tool: Tool, call: Call, model_pass: Pass) -> Arguments:
+        return call.arguments
+
+
 class Trial:
     def __init__(self, tool: Tool, fields: Mapping[str, str], options: Options) -> None:
         self.tool, self.fields = tool, fields
@@ -75,7 +88,7 @@ class Trial:
             Turn(question="", language=options.language, passes=[model_pass]),
             Toolbox([tool]),
             replace(options, can_approve=True),
-            review=lambda _tool, arguments, _pass: arguments,
+            review=_AsTyped(),
             clock=time.perf_counter,
             new_context=lambda: Context(options.language, options.sample_data, options.home_city),
         )
@@ -100,7 +113,7 @@ class Trial:
             self._runner.wait(_POLL_SECONDS)
 
 
-def _input(name: str, schema: Schema, required: bool, typed: str, language: Language) -> Markup:
+def _input(tool: Tool, name: str, schema: Schema, typed: str, language: Language) -> Markup:
     kind, hint = schema.get("type"), str(schema.get("description", ""))
     options = [True, False] if kind == "boolean" else schema.get("enum")
     if options:
@@ -109,14 +122,18 @@ def _input(name: str, schema: Schema, required: bool, typed: str, language: Lang
     elif kind in ("array", "object"):
         control, hint = text_box(_INPUT + name, typed, lines=3), f"{hint} {IN_JSON.of(language)}"
     else:
-        control = text_box(_INPUT + name, typed, str(schema.get("default") or ""))
+        samples = [schema.get("default"), *((e.arguments or {}).get(name) for e in tool.examples)]
+        control = text_box(_INPUT + name, typed, str(next(filter(None, samples), "")))
+    required = name in tool.parameters.get("required", ())
     return field(name if required else f"{name} ({OPTIONAL.of(language)})", control, hint)
 
 
 def _questions(tool: Tool, language: Language) -> Child:
+    questions = [example.question for example in tool.examples]
+    readable = [question for question in questions if detect(question, language) == language]
     buttons = [
-        tag("button", "press", example.question, type="button", data_question=example.question)
-        for example in tool.examples[:MOST_QUESTIONS]
+        tag("button", "press", question, type="button", data_question=question)
+        for question in (readable or questions)[:MOST_QUESTIONS]
     ]
     return join(tag("b", "", ASK.of(language)), row(*buttons)) if buttons else None
 
@@ -124,15 +141,16 @@ def _questions(tool: Tool, language: Language) -> Child:
 def trial_form(
     tool: Tool, language: Language, trial: Trial | None = None, news: Child = None
 ) -> Markup:
-    typed, required = trial.fields if trial else {}, tool.parameters.get("required", ())
+    typed = trial.fields if trial else {}
     inputs = (
-        _input(name, schema, name in required, typed.get(_INPUT + name, ""), language)
+        _input(tool, name, schema, typed.get(_INPUT + name, ""), language)
         for name, schema in _parameters(tool).items()
     )
     return bench(
         f"try {tool.name}",
         TITLE.of(language).format(tool.name),
         news,
+        purpose(tool, language),
         tag("div", "hint", EXPLANATION.of(language)),
         form(
             hidden("tool", tool.name),
