@@ -23,17 +23,26 @@ function save(name, text) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+const isWorking = () => Boolean(dialog.querySelector(".progress"));
+const stamps = [];
+
+function show({ title, parts, stamp }) {
+  const isNew = !stamps.includes(stamp);
+  if (isNew) stamps.push(stamp);
+  if (stamp !== stamps.at(-1)) return;
+  fill(parts);
+  dialog.ariaLabel = title;
+  if (isNew && !dialog.open) dialog.showModal();
+  if (!dialog.contains(document.activeElement)) dialog.querySelector("[aria-current]")?.focus();
+  if (!isNew) dialog.querySelector(".side:last-child .reply")?.scrollIntoView({ block: "nearest" });
+  if (!dialog.open && isWorking()) trigger("stop");
+}
+
 watch("value", () => {
-  const value = props.value;
-  if (value?.download) {
-    save(value.download, value.text);
+  if (props.value?.parts) show(props.value);
+  if (props.value?.download) {
+    save(props.value.download, props.value.text);
     dialog.close();
-  } else if (value?.parts) {
-    fill(value.parts);
-    dialog.ariaLabel = value.title;
-    if (value.opens && !dialog.open) dialog.showModal();
-    if (value.opens) dialog.querySelector("[aria-current]")?.focus();
-    else dialog.querySelector(".side:last-child .reply")?.scrollIntoView({ block: "nearest" });
   }
 });
 
@@ -46,7 +55,9 @@ dialog.addEventListener("click", ({ target }) => {
   if (target.closest(".close")) dialog.close();
   const source = target.closest("[data-event]");
   const text = source?.closest(".field")?.querySelector("textarea").value;
-  if (source) trigger(source.dataset.event, { value: source.dataset.value, text });
+  if (source && !(isWorking() && source.matches(".again"))) {
+    trigger(source.dataset.event, { value: source.dataset.value, text });
+  }
 });
 dialog.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -55,5 +66,5 @@ dialog.addEventListener("keydown", (event) => {
   event.target.closest(".field").querySelector("button").click();
 });
 dialog.addEventListener("close", () => {
-  if (dialog.querySelector(".progress")) trigger("stop");
+  if (isWorking()) trigger("stop");
 });

@@ -28,20 +28,23 @@ def new_dialog(name: str) -> gr.HTML:
     )
 
 
-def contents(title: str, language: Language, *parts: Markup, opens: bool = False) -> Value:
-    """A part that stays the same keeps its typed text, its open folds and its focus."""
+def contents(title: str, language: Language, stamp: str, *parts: Markup) -> Value:
+    """A new `stamp` opens the dialog and outdates earlier ones; one seen before only updates it.
+
+    A part that stays the same keeps its typed text, its open folds and its focus.
+    """
     close = tag("button", "close", "×", aria_label=CLOSE.of(language))
     head = tag("header", "", tag("h2", "", title), close)
-    return {"title": title, "parts": [head, *parts], "opens": opens and _stamp()}
+    return {"title": title, "parts": [head, *parts], "stamp": stamp}
 
 
 def download(name: str, text: str) -> Value:
     """The browser makes the file by itself, so the server keeps and serves none."""
-    return {"download": name, "text": text, "stamp": _stamp()}
+    return {"download": name, "text": text, "stamp": new_stamp()}
 
 
-def _stamp() -> str:
-    """The browser ignores a value that equals the one before."""
+def new_stamp() -> str:
+    """Tells the answer to one click from the answer to another."""
     return secrets.token_hex(4)
 
 

@@ -17,6 +17,7 @@ from callbacks.web.render.panels import PANELS
 TURNS_SHOWN = 100
 FRAME_SECONDS = 0.1
 WORKING = Text("The model is working…", "O modelo está trabalhando…")
+AWAITING = Text("Waiting for your approval", "Aguardando sua aprovação")
 SHOW_STEPS = Text("Show steps", "Ver etapas")
 NOT_SHOWN = Text("Earlier turns not shown:", "Perguntas anteriores não exibidas:")
 
@@ -36,6 +37,8 @@ class Progress:
 
 
 def _controls(turn: Turn, index: int, progress: Progress, language: Language) -> Markup:
+    if any(call.status == "awaiting" for call in turn.calls):
+        return Progress(AWAITING).render(language)
     if turn.status == "running":
         return progress.render(language)
     return tag("button", "steps", SHOW_STEPS.of(language), data_event="select", data_value=index)

@@ -50,7 +50,7 @@ def test_a_turn_fills_the_panels_live_and_survives_a_reload(ollama, site, visit)
     expect(chat.reply).to_contain_text("no tool ran")
     chat.turns.first.locator(".answer").click()
     expect(chat.first_pass).to_have_text(PRICE[0])
-    chat.turns.last.get_by_role("button").press("Enter")
+    chat.turns.last.get_by_role("button", name="Show steps").press("Enter")
     expect(chat.first_pass).to_have_text("You are welcome.")
 
     ollama.reply("Any time.")

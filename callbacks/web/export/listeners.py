@@ -66,7 +66,7 @@ class Export:
         choices = [_choice(suffix, language) for suffix in FORMATS if has_turns]
         hint = tag("div", "hint", (CONTENTS if has_turns else EMPTY).of(language))
         body = tag("div", "stack", *choices, hint)
-        return dialog.contents(TITLE.of(language), language, body, opens=True)
+        return dialog.contents(TITLE.of(language), language, dialog.new_stamp(), body)
 
     def _download(self, click: gr.EventData, request: gr.Request) -> dialog.Value:
         turns, language = self._turns(request), browser.language_of(request)

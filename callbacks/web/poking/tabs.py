@@ -1,6 +1,6 @@
 """The four ways to look closer at a turn, as the dialog shows them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from markupsafe import Markup
 
@@ -63,6 +63,7 @@ class Tab:
     """The conversation up to and including the turn on show."""
     language: Language
     context_tokens: int | None
+    stamp: str = field(default_factory=dialog.new_stamp)
 
     @property
     def index(self) -> int:
@@ -79,14 +80,13 @@ class Tab:
     def opened(self) -> dialog.Value:
         is_experiment = self.name == self.kind
         other = experiments_of(self.turn).get(self.kind) if is_experiment else None
-        return self.showing(other, opens=True)
+        return self.showing(other)
 
     def showing(
         self,
         other: Turn | None,
         progress: Progress | None = None,
         problem: Text | None = None,
-        opens: bool = False,
     ) -> dialog.Value:
         """With `other`, an experiment's answer, beside the turn's own."""
         language = self.language
@@ -95,6 +95,7 @@ class Tab:
         return dialog.contents(
             self.turn.question,
             language,
+            self.stamp,
             links(self.index, language, self.name, disabled=progress is not None),
             tag("div", "stack spacious", self._body()),
             tag("div", "remark is-failed", problem.of(language), role="alert")
@@ -102,7 +103,6 @@ class Tab:
             else join(),
             comparison(self.kind, self.turn, other, language, controls) if other else join(),
             join(stop if progress else None),
-            opens=opens,
         )
 
     def _body(self) -> Markup:
@@ -114,13 +114,13 @@ class Tab:
             return cost.cost(self.turn, earlier, self.context_tokens, language)
         if self.name == "without-tools":
             about = tag("div", "hint", ABOUT_NO_TOOLS.of(language))
-            return tag("div", "beside", about, self._again(f"{self.index} {self.name}", "plain"))
+            return tag("div", "beside", about, self._again(f"{self.index} {self.name}"))
         hint = HOW_TO_EDIT if self.turn.outcomes else NOTHING_TO_EDIT
         return join(tag("div", "hint", hint.of(language)), *map(self._field, self.turn.outcomes))
 
-    def _again(self, value: str, classes: str) -> Markup:
+    def _again(self, value: str) -> Markup:
         title = ANSWER_AGAIN.of(self.language)
-        return tag("button", f"{classes} again", title, data_event="apply", data_value=value)
+        return tag("button", "again", title, data_event="apply", data_value=value)
 
     def _field(self, call: Call) -> Markup:
         label = f"{RESULT_OF.of(self.language)} {call.name}"
@@ -132,6 +132,6 @@ class Tab:
                 "div",
                 "beside",
                 tag("textarea", "", call.result, aria_label=label, rows=2),
-                self._again(f"{self.index} {self.name} {call.number}", "primary"),
+                self._again(f"{self.index} {self.name} {call.number}"),
             ),
         )

@@ -32,6 +32,8 @@ WHAT_CONTEXT_IS = Text(
     "O contexto é tudo o que cabe no modelo de uma vez. Perguntas antigas saem para abrir espaço.",
 )
 OF = Text("of", "de")
+PREPARING = Text("Getting ready", "Preparação")
+_NOTICEABLE_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,8 @@ def _timeline(turn: Turn, language: Language) -> Markup:
         )
 
     rows, run = [], {call.number for call in turn.calls_run}
+    if (began := turn.passes[0].started) > _NOTICEABLE_SECONDS:
+        rows.append(row(PREPARING.of(language), "is-idle", 0, began))
     for number, step in enumerate(turn.passes, 1):
         rows.append(row(pass_title(number, step, language), "", step.started, step.seconds))
         rows += [
