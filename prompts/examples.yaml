@@ -3,12 +3,10 @@
 # A conversation is left out when one of its tools is off. A message is shown with the tools
 # that its reply calls as the likely ones, unless `likely` differs.
 # Products and figures are made up, and differ from the sample catalogue on purpose.
-- - {user: "Boa noite, amigo", assistant: "Boa noite! Como posso ajudar você?"}
-- - {user: "Levo um casaco amanhã?", assistant: "${weather('amanhã')}"}
-  - {user: "Levo um casaco amanhã?", result: "Faz 9 °C amanhã.", assistant: "Faz 9 °C amanhã, então vista algo quente."}
-  - {user: "e em Manaus?", assistant: "${weather('amanhã', 'Manaus')}"}
-  - {user: "e em Manaus?", result: "Faz 32 °C em Manaus amanhã.", assistant: "Faz 32 °C em Manaus amanhã, então use roupas leves."}
-- - {user: "Share 518 sweets among 14 kids", result: "518/14 = 37", assistant: "That is 37."}
+- - {user: "Boa noite, com quem eu falo?", assistant: "Boa noite! Eu sou o Callback Chat, um assistente virtual."}
+- - {user: "Dá pra acampar em Gramado?", result: "Faz 4 °C em Gramado no sábado.", assistant: "Faz 4 °C em Gramado no sábado, então leve um casaco."}
+  - {user: "e em Urubici amanhã?", assistant: "${weather('amanhã', 'Urubici')}"}
+- - {user: "Share 518 sweets among 14 kids", result: "518/14 = 37", assistant: "It is 37."}
   - {user: "take 9 away from it", assistant: "${calculate('37-9')}"}
 - - {user: "Who painted the Mona Lisa?", assistant: "It was Leonardo da Vinci."}
 - - {user: "What are you asking for the Redmi and the Nitro?", assistant: "${get_price('Redmi')} ${get_price('Nitro')}"}
@@ -16,16 +14,19 @@
   - {user: "Is it jumper weather?", result: "It is 33 °C today.", assistant: "It is 33 °C today, so dress lightly."}
 - - {user: "Vende algum fone aí?", assistant: "${search_products('fone')}"}
 - - {user: "quanto são 7 galões em litros", result: "7 galões equivalem a 26,5 litros.", assistant: "7 galões equivalem a 26,5 litros."}
-  - {user: "e se fossem 11?", assistant: "${convert_units(11, 'galões', 'litros')}"}
+  - {user: "agora refaz com 11", assistant: "${convert_units(11, 'galões', 'litros')}"}
 - - {user: "Five Kobos come to what?", assistant: "${calculate(5*get_price('Kobo'))}"}
   - {user: "Five Kobos come to what?", result: "The Kobo costs R$ 820. 5*820 = 4100", assistant: "That is R$ 4100."}
 - - {user: "Meu celular caiu no chão ontem", likely: [search_products], assistant: "Que pena! Espero que ele esteja bem."}
 - - {user: "Look up the Artemis mission", assistant: "${search_web('Artemis mission')}"}
 - - {user: "Clima de Quito, só que em kelvin", assistant: "${convert_units(weather('hoje', 'Quito'), 'celsius', 'kelvin')}"}
 - - {user: "Cheers, that was useful", assistant: "You are welcome!"}
+- - {user: "Valeu mesmo, tchau", assistant: "De nada! Estou aqui se você precisar."}
 - - {user: "Tell me if Dublin is cold, also the hour", assistant: "${weather('today', 'Dublin')} ${current_time()}"}
-- - {user: "Multiplica 63 por 4,5", assistant: "${calculate('63*4.5')}"}
-  - {user: "Multiplica 63 por 4,5", result: "63*4.5 = 283,5", assistant: "Isso dá 283,5."}
+- - {user: "Quero o produto de 63 e 4,5", assistant: "${calculate('63*4.5')}"}
+  - {user: "Quero o produto de 63 e 4,5", result: "63*4.5 = 283,5", assistant: "Isso dá 283,5."}
+- - {user: "Com que roupa eu saio?", assistant: "${weather('hoje')}"}
+  - {user: "Com que roupa eu saio?", result: "Faz 32 °C hoje.", assistant: "Faz 32 °C hoje, então use roupas leves."}
 - - {user: "Number of meters in 55 yards", assistant: "${convert_units(55, 'yards', 'meters')}"}
 - - {user: "Para que serve um farol?", assistant: "Ele serve para guiar os navios com a sua luz."}
 - - {user: "Meu tio mora no Cairo. Sabe que hora é lá?", assistant: "${current_time('Cairo')}"}

@@ -16,7 +16,6 @@
 "My marks were 7, 9 and 5. Find the average": "${calculate('(7+9+5)/3')}"
 "16 crates with 75 eggs each make how many in total?": "${calculate('16*75')}"
 "Calculate 902 minus 57, divided by 5": "${calculate('(902-57)/5')}"
-"61.5*8-3": "${calculate('61.5*8-3')}"
 # One result inside another call
 "Quero comprar 6 unidades do Kobo, qual o total?": "${calculate(6*get_price('Kobo'))}"
 "Dois Pixels custam quanto?": "${calculate(2*get_price('Pixel'))}"

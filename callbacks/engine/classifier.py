@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -14,9 +14,13 @@ NAMED = "@"
 """Stands for a name that a tool knows."""
 
 _NUMBER = "0"
-_SMOOTHING = 1.5
+_SMOOTHING = 0.8
 # Whether names and numbers are present tells more than their frequency suggests.
-_SHAPE_WEIGHT = 4
+_SHAPE_WEIGHT = 2
+_STEPS = 16
+_APPLIES_FROM = 0.42
+
+Vector = NDArray[np.float64]
 
 
 def _features(text: str) -> set[str]:
@@ -33,9 +37,36 @@ def _features(text: str) -> set[str]:
     }
 
 
+class _SparseRows:
+    def __init__(self, rows: Sequence[tuple[list[int], Vector]], width: int) -> None:
+        self._rows = np.repeat(np.arange(len(rows)), [len(columns) for columns, _ in rows])
+        self._columns = np.array([column for columns, _ in rows for column in columns])
+        self._values = np.concatenate([values for _, values in rows])
+        self._width = width
+
+    def fit(self, target: Vector) -> Vector:
+        """Column weights, by conjugate gradients: a dense solve takes seconds and 100 MB."""
+        solution, error, direction = np.zeros_like(target), target, target
+        for _ in range(_STEPS):
+            image = self._times(self._transposed_times(direction)) + _SMOOTHING * direction
+            size = error @ error
+            step = size / (direction @ image)
+            solution, error = solution + step * direction, error - step * image
+            direction = error + (error @ error) / size * direction
+        return self._transposed_times(solution)
+
+    def _times(self, vector: Vector) -> Vector:
+        return np.bincount(self._rows, self._values * vector[self._columns]).astype(float)
+
+    def _transposed_times(self, vector: Vector) -> Vector:
+        weighted = self._values * vector[self._rows]
+        return np.bincount(self._columns, weighted, self._width).astype(float)
+
+
 class Classifier:
     def __init__(self, examples: Sequence[tuple[str, Collection[str]]]) -> None:
         self._labels = sorted({label for _, labels in examples for label in labels})
+        self._combinations = sorted({tuple(sorted(labels)) for _, labels in examples})
         features = [_features(question) for question, _ in examples]
         counts = Counter(feature for found in features for feature in found)
         kept = sorted(feature for feature, count in counts.items() if count > 1)
@@ -43,22 +74,24 @@ class Classifier:
         self._importance = np.log([len(examples) / counts[feature] for feature in kept])
         self._importance[[feature.startswith("shape ") for feature in kept]] *= _SHAPE_WEIGHT
 
-        rows = np.zeros((len(examples), len(kept)), np.float32)
-        for row, found in zip(rows, features, strict=True):
-            columns, values = self._vector(found)
-            row[columns] = values
-        targets = np.array(
-            [[x in labels for x in self._labels] for _, labels in examples], np.float32
-        )
-        kernel = rows @ rows.T + _SMOOTHING * np.eye(len(rows), dtype=np.float32)
-        self._weights = rows.T @ np.linalg.solve(kernel, targets)
+        vectors = [self._vector(found) for found in features]
+        matrix = _SparseRows(vectors, len(kept))
+        targets = [[label in labels for _, labels in examples] for label in self._labels]
+        self._weights = np.array([matrix.fit(np.array(target, float)) for target in targets]).T
 
     def scores(self, question: str) -> dict[str, float]:
         """About 1 for a label that surely applies, about 0 for one that does not."""
         columns, values = self._vector(_features(question))
         return dict(zip(self._labels, (values @ self._weights[columns]).tolist(), strict=True))
 
-    def _vector(self, features: set[str]) -> tuple[list[int], NDArray[np.float64]]:
+    def choose(self, scores: Mapping[str, float]) -> tuple[str, ...]:
+        """The best of the combinations in the examples, among the labels that have a score."""
+        return max(
+            (labels for labels in self._combinations if scores.keys() >= set(labels)),
+            key=lambda labels: sum(scores[label] - _APPLIES_FROM for label in labels),
+        )
+
+    def _vector(self, features: set[str]) -> tuple[list[int], Vector]:
         columns = sorted(self._columns[f] for f in features if f in self._columns)
         values = self._importance[columns]
         return columns, values / (np.linalg.norm(values) or 1)

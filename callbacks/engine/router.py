@@ -18,11 +18,10 @@ from callbacks.engine.tool import Tool
 # Labels in prompts/questions/ that name no tool.
 _NONE, _AGAIN, _NESTED = "none", "again", "nested"
 
-_BENEFIT_OF_DOUBT = 0.1
-_LEAST = 0.3
-_ALSO_LIKELY = 0.45
+# Scores of the classifier.
+_LEAST = 0.35
 _SURE = 0.55
-_NESTS = 0.25
+# The fit from which one of the user's own tools is suggested.
 _FITS = 0.35
 _MOST_DEFINED = 4
 _MOST_EXAMPLES = 2
@@ -67,46 +66,44 @@ def _trained() -> Classifier:
 
 def route(tools: Sequence[Tool], history: Sequence[Turn], turn: Turn) -> Route:
     taught = {tool.name: tool for tool in tools if tool.is_taught}
-    own = [tool for tool in tools if not tool.is_taught]
-    scores = classifier().scores(_masked(turn.question, tools)) if taught else {}
-    nesting = scores.pop(_NESTED, 0)
     earlier = _tools_of_last_turn(tools, history)
+    scores = classifier().scores(_masked(turn.question, tools)) if taught else {}
     if not earlier:
         scores.pop(_AGAIN, None)
-    best = max(scores, key=lambda k: scores[k] - _BENEFIT_OF_DOUBT * (k == _NONE), default=_NONE)
-    strength = scores.get(best, 0)
+    labels = classifier().choose(scores) if taught else ()
+    strength = max((scores[label] for label in labels), default=0)
+    likely = [taught[label] for label in labels if label in taught]
+    usual = sorted(taught.values(), key=lambda tool: -scores.get(tool.name, 0))
 
     # A built-in tool that is off still tells the topic, in English, to one that may stand in.
-    is_off = best not in (*taught, _NONE, _AGAIN)
-    topic = best if is_off else ""
-    fits = {tool.name: _fit(tool, turn.question, topic, is_first=not history) for tool in own}
-    own.sort(key=lambda tool: -fits[tool.name])
-    usual = sorted(taught.values(), key=lambda tool: -scores.get(tool.name, 0))
-    top = fits[own[0].name] if own else 0
+    topic = " ".join(sorted(set(labels) - {*taught, _NONE, _AGAIN, _NESTED}))
+    fits = {t.name: _fit(t, turn.question, topic, not history) for t in tools if not t.is_taught}
+    own = sorted((tool for tool in tools if tool.name in fits), key=lambda tool: -fits[tool.name])
+    top = max(fits.values(), default=0)
 
-    rival = 0 if is_off else strength * (0.2 if best == _NONE else 0.7)
+    rival = 0 if topic else strength * (0.3 if _NONE in labels else 0.7)
     if top >= _FITS + rival:
         defined = [tool for tool in own[:_MOST_DEFINED] if fits[tool.name] >= 0.7 * top]
         examples = _nearest(declared_examples(own[0]), turn)
-        return Route(
-            _once_per_name(own[:1], turn), top >= 2 * _FITS + rival, defined, examples, own + usual
-        )
-    if best == _AGAIN or (earlier and _only_changes_a_value(turn, scores, earlier)):
+        is_sure = top >= 2 * _FITS + rival
+        return Route(_once_per_name(own[:1], turn), is_sure, defined, examples, own + usual)
+    if _AGAIN in labels or (earlier and _only_changes_a_value(turn, scores, earlier)):
         defined = [tool for tool in earlier if not tool.is_taught][:_MOST_DEFINED]
         return Route(earlier, False, defined, ranked=[*earlier, *usual, *own])
-    if best in taught and strength >= _LEAST:
-        likely = [t for t in usual if t.name == best or scores.get(t.name, 0) > _ALSO_LIKELY][:2]
-        return replace(
-            _shaped(likely, nesting, turn), is_sure=strength >= _SURE, ranked=usual + own
-        )
+    if likely and strength >= _LEAST:
+        if _NESTED in labels and earlier:
+            # The inner result is in the turn before.
+            likely = [
+                tool for tool in likely if tool not in earlier or scores[tool.name] >= _SURE
+            ] or likely
+        shaped = _shaped(likely, _NESTED in labels, turn)
+        return replace(shaped, is_sure=strength >= _SURE, ranked=usual + own)
 
     # Words cannot rule out a tool that is described in the other language.
     foreign = [tool for tool in own if not _speaks(tool, turn)]
-    is_sure = not foreign or (best == _NONE and strength >= _SURE)
-    is_listed = bool(taught)
-    return Route(
-        (), is_sure, () if is_sure or is_listed else foreign[:_MOST_DEFINED], (), own + usual
-    )
+    is_sure = not foreign or (_NONE in labels and strength >= _SURE)
+    # Beside built-in tools, the opening lists the others already.
+    return Route((), is_sure, () if taught else foreign[:_MOST_DEFINED], (), own + usual)
 
 
 def declared_examples(tool: Tool) -> list[Step]:
@@ -117,20 +114,20 @@ def declared_examples(tool: Tool) -> list[Step]:
     ]
 
 
-def _shaped(likely: list[Tool], nesting: float, turn: Turn) -> Route:
-    """How the likely tools go together, with examples of that."""
+def _shaped(likely: list[Tool], is_nested: bool, turn: Turn) -> Route:
+    """The likely tools in the order of their calls, with examples of that."""
     names = {tool.name for tool in likely}
-    steps = [step for step in templates.nearby_examples() if step.tools == names]
-    nested = [step for step in steps if step.is_nested]
-    if nested and nesting > _NESTS:
-        likely.sort(key=lambda tool: nested[0].calls.index(tool.name))
-        return Route(_once_per_name(likely, turn), examples=_nearest(nested, turn), is_nested=True)
-    if len(likely) > 1:
+    steps = [
+        s for s in templates.nearby_examples() if s.tools == names and s.is_nested == is_nested
+    ]
+    is_nested = is_nested and bool(steps)
+    if is_nested:
+        likely.sort(key=lambda tool: steps[0].calls.index(tool.name))
+    elif len(likely) > 1:
         said = _masked(turn.question, likely).split()
         first_half = classifier().scores(" ".join(said[: len(said) // 2 + 1]))
         likely.sort(key=lambda tool: -first_half[tool.name])
-    side_by_side = [step for step in steps if not step.is_nested]
-    return Route(_once_per_name(likely, turn), examples=_nearest(side_by_side, turn))
+    return Route(_once_per_name(likely, turn), examples=_nearest(steps, turn), is_nested=is_nested)
 
 
 def _once_per_name(tools: Sequence[Tool], turn: Turn) -> list[Tool]:
@@ -181,7 +178,7 @@ def _only_changes_a_value(turn: Turn, scores: dict[str, float], earlier: Sequenc
         return False
     same = scores.get(_AGAIN, 0) + max(scores.get(tool.name, 0) for tool in earlier)
     others = (s for label, s in scores.items() if label not in (_AGAIN, *(t.name for t in earlier)))
-    return scores.get(_AGAIN, 0) > 0.15 and same > max(others, default=0) - _BENEFIT_OF_DOUBT
+    return scores.get(_AGAIN, 0) > 0.15 and same > max(others, default=0) - 0.1
 
 
 def _nearest(steps: Sequence[Step], turn: Turn) -> list[Step]:

@@ -190,7 +190,7 @@ class RowIndex:
             if len(word) > 5
             else _forms(word)
         )
-        return bool(forms & (self._name_words if len(word) > 3 else self._first_name_words))
+        return bool(forms & self._first_name_words) or (len(word) > 3 and word in self._name_words)
 
     def suggest(self, query: str) -> list[str]:
         """The names of the rows that come closest."""
