@@ -113,8 +113,8 @@ def _check_prompt_sizes(document: Document) -> None:
 
 def _figures(model_pass: Pass) -> list[float]:
     usage = vars(model_pass.usage).values() if model_pass.usage else ()
-    times = [(step.started, step.seconds) for step in (model_pass, *model_pass.calls)]
-    return [*usage, *(figure for pair in times for figure in pair)]
+    times = (figure for call in model_pass.calls for figure in (call.started, call.seconds))
+    return [*usage, *times, model_pass.started, model_pass.seconds]
 
 
 def _check(turn: Turn) -> None:

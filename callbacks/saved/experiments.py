@@ -17,4 +17,6 @@ def experiments_of(turn: Turn) -> dict[Kind, Turn]:
 
 
 def with_experiments(turn: Turn, experiments: dict[Kind, Turn]) -> PokedTurn:
-    return PokedTurn(**dict(turn) | {"experiments": experiments_of(turn) | experiments})
+    return PokedTurn.model_validate(
+        dict(turn) | {"experiments": experiments_of(turn) | experiments}
+    )

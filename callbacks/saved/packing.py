@@ -57,7 +57,8 @@ class Packer:
     def _pack(self, turn: Turn) -> PackedTurn:
         passes = [model_pass.model_copy(update={"messages": []}) for model_pass in turn.passes]
         prompts = [list(map(self._number, model_pass.messages)) for model_pass in turn.passes]
-        return PackedTurn(turn=Turn(**dict(turn) | {"passes": passes}), prompts=prompts)
+        bare = Turn.model_validate(dict(turn) | {"passes": passes})
+        return PackedTurn(turn=bare, prompts=prompts)
 
     def _number(self, message: Message) -> int:
         return self._numbers.setdefault(MESSAGE.dump_json(message), len(self._numbers))

@@ -30,10 +30,10 @@ class Poking:
         self._view = view
         view.render_actions = links
         window = dialog.new_dialog("poking")
-        # A second click must not be dropped while the first one's answer still streams.
-        every = LISTENER | {"trigger_mode": "multiple"}
-        gr.on([view.log.expand, window.expand], self._open, None, window, **every)
-        window.apply(self._again, None, window, **every)
+        # "multiple": a click must not be dropped while the last one's answer is being stopped.
+        opens = [view.log.expand, window.expand]
+        gr.on(opens, self._open, None, window, trigger_mode="multiple", **LISTENER)
+        window.apply(self._again, None, window, trigger_mode="multiple", **LISTENER)
         window.stop(view.stop_turn, **LISTENER)
 
     def _tab(self, click: gr.EventData, request: gr.Request) -> tuple[Tab | None, str]:
