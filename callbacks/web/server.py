@@ -127,6 +127,8 @@ def launch(
     os.environ["GRADIO_ANALYTICS_CACHE_FREQUENCY"] = str(sys.maxsize)
     os.environ["GRADIO_ANALYTICS_MAX_EVENTS"] = "1"
     blocks = page.blocks.queue(api_open=False, max_size=queue_size)
+    # Gradio would look for work a thousand times a second, on a core that the model needs.
+    blocks._queue.sleep_when_free, blocks._queue.progress_update_sleep_when_free = 0.01, 0.1
     try:
         _, address, _ = blocks.launch(**defaults | settings)
     except OSError as error:

@@ -36,7 +36,7 @@ QUESTIONS = {
     "en": ["Work out {} * 120", "Turn {} km into metres", "What comes out of {} / 400?"],
     "pt": ["Faça a conta {} * 120", "Passe {} km para metros", "Qual o resultado de {} / 400?"],
 }
-TAG = re.compile(r"(?<![\d.,])7\d{4}1(?![\d.,]\d|\d)")
+ISSUED = set()
 """Each question has a number of its own, which shows a turn that went to the wrong visitor."""
 SIZES = {"room": (30, 3), "hall": (300, 10), "restart": (30, 3)}
 PATIENCE = 1800
@@ -76,31 +76,44 @@ def shared_app(model):
         process.join()
 
 
+def new_tag(serial):
+    """Far from the others, so that a model's slip of one digit is not taken for a crossing."""
+    tag = str(100_000 + (serial + 1) * 104_729 % 900_000)
+    ISSUED.add(tag)
+    return tag
+
+
+def tags_in(text):
+    return [number for number in re.findall(r"\d+(?:[.,]\d+)*", text) if number in ISSUED]
+
+
 def scripted_reply(request):
-    number = TAG.findall(request.prompt)[-1]
+    number = tags_in(request.prompt)[-1]
     if str(int(number) * 120) in re.sub(r"[.,]", "", request.last):
         return f"That comes to {int(number) * 120}."
     return f"${{calculate('{number} * 120')}}"
 
 
 class Crowd:
-    def __init__(self, address, turns):
-        self.address, self.turns = address, turns
+    def __init__(self, address, turns, clears=False):
+        self.address, self.turns, self.clears = address, turns, clears
         self.outcomes = []
 
     def visit(self, number):
         language = ("en", "pt")[number % 2]
         visitor = Visitor(self.address, language, PATIENCE)
         visitor.reload()
-        tags = [f"7{number * self.turns + turn:04}1" for turn in range(self.turns)]
+        tags = [new_tag(number * self.turns + turn) for turn in range(self.turns)]
         for turn, tag in enumerate(tags):
             question = QUESTIONS[language][(number + turn) % 3].format(tag)
             while (outcome := visitor.ask(question)).notices and tag not in outcome.last:
                 self.outcomes.append("told to wait")
                 time.sleep(random.uniform(*BACK_OFF_SECONDS))
             self.outcomes.append(judge(outcome, question, tags))
+            if self.clears:
+                visitor.clear()
         kept = "".join(visitor.reload().log)
-        if not all(tag in kept for tag in tags):
+        if not self.clears and not all(tag in kept for tag in tags):
             self.outcomes.append("conversation lost")
 
     def run(self, numbers, at_once):
@@ -116,7 +129,7 @@ class Crowd:
 
 
 def judge(outcome, question, own_tags):
-    if set(TAG.findall("".join(outcome.log))) - set(own_tags):
+    if set(tags_in("".join(outcome.log))) - set(own_tags):
         return "crossed"
     if not outcome.succeeded or question not in unescape(outcome.last):
         return "lost"
@@ -143,6 +156,7 @@ def room(crowd, visitors, *_):
     before = alone.run(range(visitors + 1, visitors + 5), 1)
     together = crowd.run(range(visitors), visitors)
     after = alone.run(range(visitors + 5, visitors + 9), 1)
+    assert set(alone.outcomes) == {"answered"}, alone.outcomes
     print(f"Turns a minute: one warm user {before:.1f} before and {after:.1f} after")
     print(f"The room {together:.1f}, or {2 * together / (before + after):.0%}")
 
@@ -163,7 +177,7 @@ def hall(crowd, visitors, app, _):
     with meanwhile(watch):
         print(f"Turns a minute: {crowd.run(range(visitors), visitors):.0f}")
     print(f"Loading the page and its chat: median {median(waits):.2f} s, worst {max(waits):.2f} s")
-    print("MB after so many turns, with every conversation kept:", ", ".join(memory.values()))
+    print("MB after so many turns:", ", ".join(memory.values()))
 
 
 def restart(crowd, visitors, _, ollama):
@@ -188,6 +202,7 @@ def main():
     parser.add_argument("scene", choices=SIZES)
     parser.add_argument("--visitors", type=int)
     parser.add_argument("--turns", type=int, help="for each visitor")
+    parser.add_argument("--clear", action="store_true", help="press Clear after each turn")
     parser.add_argument("--model")
     parser.add_argument("--ollama", default="ollama")
     parser.add_argument("--port", type=int, default=11640)
@@ -199,7 +214,7 @@ def main():
     with tempfile.TemporaryDirectory() as home, server:
         os.environ.update(CALLBACK_CHAT_HOME=home, OLLAMA_HOST=server.url)
         with shared_app(given.model or MODEL) as (address, app):
-            crowd = Crowd(address, given.turns or turns)
+            crowd = Crowd(address, given.turns or turns, given.clear)
             {"room": room, "hall": hall, "restart": restart}[given.scene](
                 crowd, given.visitors or visitors, app, server
             )

@@ -49,6 +49,11 @@ def test_the_owner_shares_and_a_visitor_chats_on_a_phone(ollama, sharing, visit)
     guest.press("Sem ferramentas")
     expect(page.locator("#poking-dialog")).to_contain_text("Não sei dizer.")
     page.keyboard.press("Escape")
+    guest.press("Exportar")
+    with page.expect_download() as download:
+        page.locator("#exporting-dialog").get_by_role("button", name="Markdown").click()
+    assert "649" in download.value.path().read_text(encoding="utf-8")
+    page.keyboard.press("Escape")
     assert not refused
     assert all(url.startswith((address, "data:", "blob:")) for url in guest.fetched)
     config = Visitor(address).get("/config").json()
@@ -63,6 +68,12 @@ def test_the_owner_shares_and_a_visitor_chats_on_a_phone(ollama, sharing, visit)
     expect(tick).to_be_checked()
     guest.open_section("Ferramentas")
     expect(page.locator("#tools")).to_contain_text("ring_bell")
+    page.get_by_role("switch", name="ring_bell").click()
+    expect(page.get_by_role("switch", name="ring_bell")).not_to_be_checked()
+    guest.open_section("Conversa")
+    ollama.respond = lambda _: "De nada."
+    guest.ask("Obrigado")
+    assert "ring_bell" not in ollama.requests[-1].prompt
 
     owner.page.locator("#share-password input").fill("open sesame")
     owner.page.locator("#share-password input").press("Enter")
@@ -97,7 +108,7 @@ def test_after_a_failed_tunnel_the_owner_uses_the_wifi_and_goes_before_the_crowd
     first.wait_until_reached()
     waiting.send("Hello")
     expect(waiting.reply).to_contain_text("You are number 1 in line")
-    owner.open_section("Chat")
+    owner.page.get_by_role("tab", name="Chat", exact=True).click()
     owner.send("Good morning")
     owners.wait_until_reached()
     first.release()
