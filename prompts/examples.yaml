@@ -25,8 +25,8 @@
 - - {user: "Tell me if Dublin is cold, also the hour", assistant: "${weather('today', 'Dublin')} ${current_time()}"}
 - - {user: "Quero o produto de 63 e 4,5", assistant: "${calculate('63*4.5')}"}
   - {user: "Quero o produto de 63 e 4,5", result: "63*4.5 = 283,5", assistant: "Isso dá 283,5."}
-- - {user: "Com que roupa eu saio?", assistant: "${weather('hoje')}"}
-  - {user: "Com que roupa eu saio?", result: "Faz 32 °C hoje.", assistant: "Faz 32 °C hoje, então use roupas leves."}
+- - {user: "Vou pedalar, como está lá fora?", assistant: "${weather('hoje')}"}
+  - {user: "Vou pedalar, como está lá fora?", result: "Faz 32 °C hoje.", assistant: "Faz 32 °C hoje, então use roupas leves."}
 - - {user: "Number of meters in 55 yards", assistant: "${convert_units(55, 'yards', 'meters')}"}
 - - {user: "Para que serve um farol?", assistant: "Ele serve para guiar os navios com a sua luz."}
 - - {user: "Meu tio mora no Cairo. Sabe que hora é lá?", assistant: "${current_time('Cairo')}"}

@@ -14,16 +14,11 @@ def chat(real_model):
     return Chat(real_model, builtin_tools(), Options(sample_data=True))
 
 
-def test_the_schema_the_odds_and_the_counts_arrive(real_model):
+def test_the_schema_and_the_counts_arrive(real_model):
     question = [Message("user", "Name a colour.")]
     schema = {"type": "string", "enum": ["ochre", "teal"]}
-    chunks = list(
-        real_model.stream(Request(question, 20, schema=schema, top_logprobs=3, think=True))
-    )
+    chunks = list(real_model.stream(Request(question, 20, schema=schema, think=True)))
     assert json.loads("".join(chunk.text for chunk in chunks)) in schema["enum"]
-    odds = next(chunk.odds for chunk in chunks if chunk.text)
-    assert len(odds) == 3
-    assert 0 < sum(probability for _, probability in odds) <= 1
     assert chunks[-1].usage.prompt_tokens > 4
 
 

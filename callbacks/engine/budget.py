@@ -7,7 +7,7 @@ from itertools import islice
 from callbacks.engine.model import Message
 
 # Small vocabularies spend a token on each digit, sign and accented letter.
-_TOKEN = re.compile(r"[A-Za-z]{1,5}|\n|\S")
+_TOKEN = re.compile(r"[A-Za-z]{1,4}|\n|\S")
 _PER_MESSAGE = 5
 
 

@@ -31,10 +31,8 @@ class Request:
     max_tokens: int
     temperature: float = 0
     think: bool = False
-    stop: Sequence[str] = ()
     schema: Schema | None = None
     native_tools: Sequence[Tool] = ()
-    top_logprobs: int = 0
 
 
 @dataclass(frozen=True)
@@ -53,8 +51,6 @@ class Chunk:
     text: str = ""
     thinking: str = ""
     calls: tuple[NativeCall, ...] = ()
-    odds: tuple[tuple[str, float], ...] = ()
-    """The likeliest first tokens of this chunk with their probabilities, when asked for."""
     usage: Usage | None = None
     """Only on the last chunk."""
 

@@ -11,20 +11,25 @@ from callbacks.engine.text import Language
 from callbacks.engine.tool import Tool
 
 _TOKENS_FOR_OWN_TOOLS = 350
+_SHARE_FOR_EXAMPLES = 0.6
+_NEEDED_BESIDES = 750
 # With fewer built-in tools than this, their examples no longer teach the format.
 _ENOUGH_TAUGHT = 3
 
 
-def opening(tools: Sequence[Tool]) -> list[Message]:
+def opening(tools: Sequence[Tool], context_tokens: int) -> list[Message]:
     """The user's own tools come last, so that those who lack them share the cache up to there."""
     taught = [tool for tool in tools if tool.is_taught]
     own = [tool for tool in tools if not tool.is_taught]
     summaries = [notation.summary(tool) for tool in taught]
     steps: list[Step] = []
-    if taught:
-        for dialogue in templates.opening_examples():
-            if all(step.tools <= {tool.name for tool in taught} for step in dialogue):
-                steps += dialogue
+    left = context_tokens * _SHARE_FOR_EXAMPLES - _NEEDED_BESIDES
+    for dialogue in reversed(templates.opening_examples()) if taught else ():
+        if all(step.tools <= {tool.name for tool in taught} for step in dialogue):
+            left -= budget.cost(as_messages(dialogue))
+            if left < 0:
+                break
+            steps = dialogue + steps
     if own:
         unseen = templates.unseen_tool_examples()
         steps += unseen if len(taught) < _ENOUGH_TAUGHT else unseen[:2]

@@ -20,8 +20,10 @@ _MOST_HISTORY = 900
 
 
 class Prompt:
-    def __init__(self, tools: Sequence[Tool], native: bool, tokens: int) -> None:
-        """`tokens` is the part of the context that the prompt may take."""
+    def __init__(
+        self, tools: Sequence[Tool], native: bool, context_tokens: int, reply_tokens: int
+    ) -> None:
+        tokens = context_tokens - min(reply_tokens, context_tokens // 4)
         self._native = native
         self._has_tools = bool(tools)
         if native:
@@ -29,7 +31,7 @@ class Prompt:
             # JSON takes about twice the room of our own notation.
             tokens -= 2 * sum(map(notation.token_cost, tools))
         else:
-            self.opening = opening(tools)
+            self.opening = opening(tools, context_tokens)
         self._room = tokens - budget.cost(self.opening)
 
     def messages(

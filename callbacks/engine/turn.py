@@ -45,8 +45,7 @@ class Setup:
         return self.options.max_tokens + (self.options.max_thinking_tokens if thinks else 0)
 
     def prompt(self) -> Prompt:
-        context = self.model.context_tokens
-        return Prompt(self.tools, self.is_native, context - min(self.reply_tokens, context // 4))
+        return Prompt(self.tools, self.is_native, self.model.context_tokens, self.reply_tokens)
 
 
 @dataclass

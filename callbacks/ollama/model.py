@@ -1,6 +1,5 @@
 """A model on an Ollama server, as the engine wants it."""
 
-import math
 import queue
 import re
 import threading
@@ -88,8 +87,6 @@ class OllamaModel:
             # Ollama's default penalty works against copying a result and writing a second call.
             "repeat_penalty": 1,
         }
-        if request.stop:
-            options["stop"] = list(request.stop)
         if self.threads:
             options["num_thread"] = self.threads
         body: Json = {
@@ -104,8 +101,6 @@ class OllamaModel:
         }
         if request.schema is not None:
             body["format"] = request.schema
-        if request.top_logprobs:
-            body |= {"logprobs": True, "top_logprobs": request.top_logprobs}
         if request.native_tools:
             body["tools"] = [
                 {
@@ -145,12 +140,10 @@ def _message(message: Message) -> Json:
 def _chunk(line: Json) -> Chunk:
     message = line.get("message") or {}
     functions = [call["function"] for call in message.get("tool_calls") or ()]
-    likeliest = (line.get("logprobs") or [{}])[0].get("top_logprobs") or ()
     return Chunk(
         text=message.get("content", ""),
         thinking=message.get("thinking", ""),
         calls=tuple(NativeCall(f["name"], f.get("arguments") or {}) for f in functions),
-        odds=tuple((entry["token"], math.exp(entry["logprob"])) for entry in likeliest),
         usage=_usage(line) if line.get("done") else None,
     )
 

@@ -22,7 +22,6 @@ from tests.support.scripted_ollama import (
     NoDone,
     ScriptedOllama,
     Thinking,
-    Token,
     ToolCall,
 )
 from tests.support.waiting import PATIENCE
@@ -50,10 +49,9 @@ def test_text_streams_and_ends_with_usage(ollama):
     assert (body["think"], body["truncate"], body["shift"]) == (False, False, False)
 
 
-def test_limit_and_stop_strings(ollama):
-    ollama.reply("one two three", "one two three")
+def test_the_length_limit_is_reported(ollama):
+    ollama.reply("one two three")
     assert list(ollama.model().stream(replace(HELLO, max_tokens=2)))[-1].usage.hit_limit
-    assert text_of(ollama.model(), replace(HELLO, stop=["wo th"])) == "one t"
 
 
 def test_lines_cut_inside_a_letter_arrive_whole(ollama):
@@ -146,11 +144,9 @@ def test_native_tools_go_out_and_calls_come_back(ollama):
     assert sent.messages[0]["tool_calls"] == [{"function": {"name": "add", "arguments": {"a": 1}}}]
 
 
-def test_schema_and_odds(ollama):
-    ollama.reply([Token("$", {"$": 0.75, "Hi": 0.25})])
-    request = replace(HELLO, schema={"type": "string"}, top_logprobs=2)
-    odds = {token: p for chunk in ollama.model().stream(request) for token, p in chunk.odds}
-    assert odds == pytest.approx({"$": 0.75, "Hi": 0.25})
+def test_a_schema_is_sent(ollama):
+    ollama.reply("Hi")
+    text_of(ollama.model(), replace(HELLO, schema={"type": "string"}))
     assert ollama.requests[0].body["format"] == {"type": "string"}
 
 

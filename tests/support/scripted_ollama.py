@@ -4,7 +4,7 @@
     ollama.reply(["one chunk", Wait(0.2), gate, Error("out of memory")])      # step by step
     ollama.respond = lambda request: f"You said {request.last}"     # once the queue is empty
 
-As in Ollama, `stop` strings and `num_predict` end a reply; each text step counts as a token.
+As in Ollama, `num_predict` ends a reply; each text step counts as a token.
 Loading (no messages) and warming (`num_predict` 1) use up no reply and go to `warm_ups`.
 """
 
@@ -55,14 +55,6 @@ class Thinking:
 class ToolCall:
     name: str
     arguments: dict
-
-
-@dataclass
-class Token:
-    """Text with the probabilities that are sent when the request asks for them."""
-
-    text: str
-    odds: dict
 
 
 @dataclass
@@ -326,21 +318,14 @@ class _Handler(BaseHTTPRequestHandler):
 
     def play(self, steps, request):
         options = request.body.get("options", {})
-        text = "".join(_text(step) for step in steps)
-        stops = [text.index(stop) for stop in options.get("stop", ()) if stop in text]
-        room = min(stops, default=math.inf)
         tokens, reason = 0, "stop"
         for step in steps:
-            if isinstance(step, str | Token | Thinking | ToolCall):
+            if isinstance(step, str | Thinking | ToolCall):
                 if tokens == options.get("num_predict"):
                     reason = "length"
                     break
                 tokens += 1
-                written = _text(step)
-                self.line(_line(step, written[: min(room, len(written))], request))
-                room -= len(written)
-                if room < 0:
-                    break
+                self.line(_line(step))
             elif not self.act(step):
                 if self.streaming and not isinstance(step, Crash):
                     self.chunk(b"")
@@ -411,19 +396,12 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(b"%x\r\n%s\r\n" % (len(content), content))
 
 
-def _text(step):
-    return step if isinstance(step, str) else step.text if isinstance(step, Token) else ""
-
-
-def _line(step, text, request):
+def _line(step):
+    text = step if isinstance(step, str) else ""
     line = {"message": {"role": "assistant", "content": text}, "done": False}
     match step:
         case Thinking(thinking):
             line["message"]["thinking"] = thinking
         case ToolCall(name, arguments):
             line["message"]["tool_calls"] = [{"function": {"name": name, "arguments": arguments}}]
-        case _ if request.body.get("logprobs"):
-            odds = step.odds if isinstance(step, Token) else {text: 1}
-            top = [{"token": token, "logprob": math.log(p)} for token, p in odds.items()]
-            line["logprobs"] = [{"token": text, "top_logprobs": top}]
     return line

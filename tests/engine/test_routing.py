@@ -1,0 +1,89 @@
+"""What the model is told beside a question."""
+
+from dataclasses import replace
+
+import pytest
+
+from callbacks import tool
+from callbacks.engine.tool import Result, Tool
+from tests.engine.helpers import notes, ran
+
+
+@tool
+def water_plant(plant: str, millilitres: int) -> str:
+    """Water a plant in the greenhouse."""
+    return "Watered."
+
+
+def told(chat, ollama, question):
+    ollama.reply("Fine.")
+    chat.ask(question)
+    return ollama.requests[-1].last
+
+
+@pytest.mark.parametrize(
+    ("question", "hint"),
+    [
+        ("Will I be cold in Bergen tonight?", "[call weather]"),
+        ("Me diz o preço do Envy e do Odyssey", "[call get_price and get_price]"),
+        ("Nine Kindles would cost what in all?", "[call calculate on get_price]"),
+        ("Quem compôs Garota de Ipanema?", "[responda em português]"),
+        ("Give the fern in the greenhouse 200 ml of water", "[call water_plant]"),
+    ],
+)
+def test_the_likely_tools_are_suggested(new_chat, ollama, question, hint):
+    assert told(new_chat(water_plant), ollama, question).endswith(f"{question}\n{hint}")
+
+
+def test_the_model_may_ignore_the_suggestion(chat, ollama):
+    ollama.reply("${current_time()}", "Hm.")
+    assert ran(chat.ask("Will I be cold in Bergen tonight?")) == [("current_time", {})]
+
+
+def test_a_short_follow_up_points_to_the_last_tool(chat, ollama):
+    ollama.reply("${current_time('Oslo')}", "Hm.")
+    chat.ask("Time in Oslo?")
+    assert told(chat, ollama, "what about Lima?").endswith("[call current_time]")
+
+
+def test_a_tool_that_is_off_is_nowhere_in_the_prompt(chat, ollama):
+    chat.tools = [each for each in chat.tools if each.name != "get_price"]
+    told(chat, ollama, "Nine Kindles would cost what in all?")
+    assert "get_price" not in ollama.requests[-1].prompt
+
+
+def test_among_many_tools_only_the_fitting_one_is_spelled_out(new_chat, ollama):
+    schema = {"type": "object", "properties": {"id": {"type": "string", "description": "Its id."}}}
+    many = [
+        Tool(f"ticket_{n}", "Close a ticket.", schema, lambda *_: Result("")) for n in range(200)
+    ]
+    last = told(new_chat(*many, water_plant), ollama, "Water the greenhouse fern with 200 ml")
+    assert "water_plant(plant: str, millilitres: int)" in last
+    assert "ticket" not in last
+    assert "ticket_199" not in ollama.requests[-1].prompt
+
+
+def test_a_small_context_gets_fewer_examples(chat, ollama):
+    told(chat, ollama, "hello")
+    told(replace(chat, model=ollama.model(context_tokens=2048), turns=[]), ollama, "hello")
+    roomy, small = (len(request.messages) for request in ollama.requests)
+    assert 10 < small < roomy
+
+
+def test_a_step_that_the_model_skipped_is_suggested_again(chat, ollama):
+    ollama.reply("${get_price('Kindle')}", "${calculate('9*649')}", "That is R$ 5841.")
+    assert chat.ask("Nine Kindles would cost what in all?").answer == "That is R$ 5841."
+    assert ollama.requests[1].last.endswith("[call calculate]")
+
+
+def test_an_embroidered_name_is_put_back(chat, ollama):
+    ollama.reply("${get_price('Kindle Paperwhite')}", "It costs R$ 649.")
+    turn = chat.ask("What's the price of the Kindle?")
+    assert ran(turn) == [("get_price", {"item": "Kindle"})]
+    assert "Kindle Paperwhite" in notes(turn)
+
+
+def test_an_extra_call_about_nothing_that_was_said_is_set_aside(chat, ollama):
+    ollama.reply("${weather('today', 'Bergen')} ${get_price('Surface')}", "It is 35 °C.")
+    turn = chat.ask("Will I be cold in Bergen tonight?")
+    assert [call.status for call in turn.calls] == ["done", "unused"]
