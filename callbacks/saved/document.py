@@ -40,7 +40,7 @@ def to_json(turns: Sequence[Turn]) -> str:
     entries = [packer.pack(turn) for turn in turns]
     messages = [MESSAGE.validate_json(message) for message in packer.messages]
     document = Document(format="callback-chat", version=VERSION, turns=entries, messages=messages)
-    return dump(document)
+    return dump(document).decode()
 
 
 def from_json(data: bytes) -> list[Turn]:
@@ -99,7 +99,7 @@ def _require(holds: bool, place: str) -> None:
 
 def _check_prompt_sizes(document: Document) -> None:
     sizes = {
-        number: len(MESSAGE.dump_json(message)) + _CHARACTERS_AROUND_MESSAGE
+        number: len(dump(message)) + _CHARACTERS_AROUND_MESSAGE
         for number, message in enumerate(document.messages)
     }
     totals = [

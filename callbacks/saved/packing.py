@@ -1,6 +1,8 @@
 """Turns as they are stored. Passes repeat most of their messages, so each is written once."""
 
+import json
 from collections.abc import Iterable, Sequence
+from dataclasses import is_dataclass
 
 from pydantic import BaseModel, TypeAdapter
 
@@ -11,9 +13,14 @@ from callbacks.saved.experiments import Kind, experiments_of, with_experiments
 MESSAGE = TypeAdapter(Message)
 
 
-def dump(model: BaseModel) -> str:
-    # Pydantic would warn of each call whose value is an int where the record says float.
-    return model.model_dump_json(warnings=False)
+def dump(record: BaseModel | Message) -> bytes:
+    """As JSON. Pydantic's own would fail on half an emoji, and so keep a whole chat unsaved."""
+    text = json.dumps(record, ensure_ascii=False, separators=(",", ":"), default=_fields)
+    return text.encode(errors="replace")
+
+
+def _fields(value: object) -> object:
+    return vars(value) if isinstance(value, BaseModel) or is_dataclass(value) else str(value)
 
 
 class PackedTurn(BaseModel):
@@ -61,4 +68,4 @@ class Packer:
         return PackedTurn(turn=bare, prompts=prompts)
 
     def _number(self, message: Message) -> int:
-        return self._numbers.setdefault(MESSAGE.dump_json(message), len(self._numbers))
+        return self._numbers.setdefault(dump(message), len(self._numbers))

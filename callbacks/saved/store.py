@@ -164,12 +164,12 @@ def _write(database: sqlite3.Connection, chat: SavedChat, turns: list[Turn]) -> 
         return chat
     if revision != chat.revision:
         # New, or another browser has gone on with it: a copy loses the turns of neither.
-        title = " ".join(turns[0].question.split())[:TITLE_CHARACTERS]
-        row = database.execute("INSERT INTO chats (title) VALUES (?)", [title])
+        title = " ".join(turns[0].question.split())[:TITLE_CHARACTERS].encode(errors="replace")
+        row = database.execute("INSERT INTO chats (title) VALUES (?)", [title.decode()])
         chat = SavedChat(chat.turns, row.lastrowid)
     packer = Packer(chat.messages)
     entries = [
-        (chat.id, number, dump(packer.pack(turn)).encode())
+        (chat.id, number, dump(packer.pack(turn)))
         for number, turn in enumerate(turns)
         if not is_written(number)
     ]

@@ -3,6 +3,9 @@ import pytest
 from callbacks.engine.chat import Chat
 from callbacks.engine.options import Options
 from callbacks.tools import builtin_tools
+from tests.web.sharing.conftest import network, runtime, share
+
+__all__ = ["network", "runtime", "share"]
 
 
 @pytest.fixture

@@ -63,6 +63,11 @@ def test_the_opening_of_the_prompt_is_stored_and_exported_once(chat):
     assert to_json(chat.turns).count(start) == 1
 
 
+def test_half_an_emoji_does_not_keep_a_chat_unsaved():
+    ChatStore().save(SavedChat([done("Olá \ud83d")]), "browser")
+    assert questions(ChatStore().last_open("browser")) == ["Olá ?"]
+
+
 def test_a_kill_during_a_write_loses_no_finished_turn():
     store = ChatStore()
     store.save(SavedChat([done("one"), done("two")]), "browser")
