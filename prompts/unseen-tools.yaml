@@ -9,7 +9,7 @@
   assistant: ${library.renew_loan(title='Dom Casmurro', weeks=3)}
 - user: I need Dom Casmurro for 3 more weeks.
   result: |-
-    library.renew_loan(title='Dom Casmurro', weeks=3) = {"due": "9 May"}
+    {"due": "9 May"}
   assistant: Dom Casmurro is now due on 9 May.
 - offered:
     - |-

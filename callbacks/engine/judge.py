@@ -200,7 +200,7 @@ def _is_explained(call: Call, answer: str) -> bool:
 
 def _wording(calls: Sequence[Call]) -> str:
     lines = [
-        results.line(call, call.result[:_LONGEST_QUOTED_RESULT])
+        results.line(call, call.result[:_LONGEST_QUOTED_RESULT], len(calls))
         + ("…" if len(call.result) > _LONGEST_QUOTED_RESULT else "")
         for call in calls
     ]

@@ -73,7 +73,7 @@ class Prompt:
         if self._native:
             return [Message("user", turn.question), *_native_rounds(turn, texts)], cuts
         lines = [
-            results.line(call, texts[call.number])
+            results.line(call, texts[call.number], len(calls))
             if call.status == "done"
             else say("failure", reason=texts[call.number], language=language)
             for call in calls

@@ -15,7 +15,7 @@ _LONGEST_SENTENCE = 300
 
 def is_sentence(call: Call) -> bool:
     """Whether the result could stand as an answer by itself."""
-    return len(call.result) <= _LONGEST_SENTENCE and bool(_SENTENCE.fullmatch(call.result))
+    return len(call.result) <= _LONGEST_SENTENCE and bool(_SENTENCE.fullmatch(call.result.strip()))
 
 
 def speak_for_themselves(turn: Turn) -> bool:
@@ -23,10 +23,12 @@ def speak_for_themselves(turn: Turn) -> bool:
     return all(is_sentence(c) and detect(c.result, language) == language for c in turn.outcomes)
 
 
-def line(call: Call, result: str) -> str:
-    if call.status != "done" or is_sentence(call):
-        return result
-    return f"{notation.call(call.name, call.arguments)[:200]} = {result}"
+def line(call: Call, result: str, among: int) -> str:
+    """With its call in front only where needed, since a small model copies that too."""
+    is_clear = is_sentence(call) or (among == 1 and re.search(r"[^\W\d]", result))
+    if call.status != "done" or is_clear:
+        return result.strip()
+    return f"{notation.call(call.name, call.arguments)[:200]} = {result.strip()}"
 
 
 def cut_to_fit(calls: Sequence[Call], tokens: int) -> tuple[dict[int, str], list[Note]]:

@@ -84,7 +84,7 @@ def route(tools: Sequence[Tool], history: Sequence[Turn], turn: Turn) -> Route:
     rival = 0 if topic else strength * (0.3 if _NONE in labels else 0.7)
     if top >= _FITS + rival:
         defined = [tool for tool in own[:_MOST_DEFINED] if fits[tool.name] >= 0.7 * top]
-        examples = _nearest(declared_examples(own[0]), turn)
+        examples = _nearest(declared_examples(own[0]), turn)[-1:]
         is_sure = top >= 2 * _FITS + rival
         return Route(_once_per_name(own[:1], turn), is_sure, defined, examples, own + usual)
     if _AGAIN in labels or (earlier and _only_changes_a_value(turn, scores, earlier)):
