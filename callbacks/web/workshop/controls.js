@@ -32,13 +32,15 @@ element.addEventListener("change", ({ target }) => {
   if (target.matches("select[data-action]")) send(target);
   const file = target.files?.[0];
   if (!file) return;
+  if (file.size > Number(target.dataset.mostBytes)) {
+    return send(target, { file_name: file.name, too_large: "yes" });
+  }
   target.form.ariaBusy = true;
   const reader = new FileReader();
   reader.onloadend = () => {
     send(target, { file_name: file.name, content: reader.result?.split("base64,")[1] ?? "" });
   };
-  // Just past the limit is enough for the server to refuse it.
-  reader.readAsDataURL(file.slice(0, Number(target.dataset.mostBytes)));
+  reader.readAsDataURL(file);
 });
 
 // Gradio patches the HTML in place, which would leave one form's typing in the next.

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import gradio as gr
 from markupsafe import Markup
@@ -16,7 +17,7 @@ from callbacks.web.page import LISTENER, html
 from callbacks.web.render.html import Child, tag
 
 # Quick clicks on several switches must all arrive.
-EVERY_CLICK = LISTENER | {"trigger_mode": "multiple"}
+EVERY_CLICK: dict[str, Any] = LISTENER | {"trigger_mode": "multiple"}
 CANCEL = Text("Cancel", "Cancelar")
 
 

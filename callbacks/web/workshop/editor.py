@@ -11,11 +11,12 @@ from callbacks.engine.text import Language, Text, UserError
 from callbacks.engine.tool import Tool
 from callbacks.tools.made import Catalogue, Formula, Lookup, Recipe, WebAddress, preview_sheet
 from callbacks.tools.sheets.grid import SHEET_SUFFIXES
+from callbacks.tools.sheets.limits import MAX_MEGABYTES, too_large
 from callbacks.tools.shelf import Shelf
 from callbacks.web.render.html import Child, join, tag
 from callbacks.web.workshop import controls
 from callbacks.web.workshop.controls import CANCEL, Action, button, field, hidden, row, text_box
-from callbacks.web.workshop.uploads import MOST_BYTES, Uploads
+from callbacks.web.workshop.uploads import Uploads
 
 Fields = defaultdict[str, str]
 
@@ -52,16 +53,21 @@ ADDRESS_HINT = Text(
     "Each word in {braces} becomes an input that the model fills in. The page is only read.",
     "Cada palavra entre {chaves} vira uma entrada que o modelo preenche. A página é apenas lida.",
 )
-DESCRIPTION = Text("What it is for (optional)", "Para que serve (opcional)")
+DESCRIPTION = Text("What it is for", "Para que serve")
 DESCRIPTION_HINT = Text(
     "The model reads this to decide when to use the tool.",
     "O modelo lê isto para decidir quando usar a ferramenta.",
 )
-QUESTIONS = Text("Questions it answers (optional)", "Perguntas que ela responde (opcional)")
+QUESTIONS = Text("Questions it answers", "Perguntas que ela responde")
 QUESTIONS_HINT = Text(
     "One on each line. They help a small model pick this tool.",
     "Uma por linha. Elas ajudam um modelo pequeno a escolher esta ferramenta.",
 )
+HELP_THE_MODEL = Text("Help the model use it (optional)", "Ajude o modelo a usá-la (opcional)")
+_OPTIONAL = {
+    "description": (DESCRIPTION, DESCRIPTION_HINT),
+    "questions": (QUESTIONS, QUESTIONS_HINT),
+}
 _NEEDED = {
     "name": Text("Give the tool a name.", "Dê um nome à ferramenta."),
     "formula": Text("Write the formula.", "Escreva a fórmula."),
@@ -89,6 +95,8 @@ class Editor:
 
     def upload(self, action: Action) -> Markup:
         fields = action.fields
+        if fields["too_large"]:  # The browser does not send such a file.
+            return self.form(fields, action.language, too_large(Path(fields["file_name"])).text)
         if old := self._file(fields):
             is_suggested = not fields["replacing"] and fields["name"] == _name_for(old)
             fields["name"] = "" if is_suggested else fields["name"]
@@ -128,12 +136,15 @@ class Editor:
             try:
                 preview = _preview(file, fields, language) if file else None
             except UserError as unreadable:
-                preview, error = None, unreadable.text
+                preview, error = None, error or unreadable.text
             parts = [_drop_zone(file, language), preview, name if preview else None]
             can_save = preview is not None
         if can_save and fields["kind"] != "catalogue":
-            parts.append(box("description", DESCRIPTION, DESCRIPTION_HINT))
-            parts.append(box("questions", QUESTIONS, QUESTIONS_HINT))
+            # A sheet brings its own description and questions, and its preview needs the room.
+            is_open = kind != "lookup" or any(map(fields.get, ("replacing", *_OPTIONAL)))
+            optional = (box(key, *words) for key, words in _OPTIONAL.items())
+            summary = tag("summary", "", HELP_THE_MODEL.of(language))
+            parts.append(tag("details", "", summary, *optional, open="open" if is_open else None))
 
         replacing = fields["replacing"]
         return controls.bench(
@@ -191,7 +202,7 @@ def _drop_zone(file: Path | None, language: Language) -> Markup:
         type="file",
         accept=",".join(SHEET_SUFFIXES),
         data_action="upload",
-        data_most_bytes=MOST_BYTES,
+        data_most_bytes=MAX_MEGABYTES * 10**6,
     )
     return tag("label", "drop is-filled" if file else "drop", words, chooser)
 

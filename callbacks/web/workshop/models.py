@@ -16,6 +16,7 @@ from callbacks.web.render.html import tag
 from callbacks.web.settings import Settings
 from callbacks.web.status import StatusBar
 from callbacks.web.workshop.controls import (
+    EVERY_CLICK,
     Action,
     button,
     choice,
@@ -75,7 +76,7 @@ class ModelSettings:
         slider.input(self._set_temperature, slider, **last)
         think.input(self._set_think, think, **last)
 
-        chosen = chooser.submit(self._switch, None, chooser, trigger_mode="multiple", **LISTENER)
+        chosen = chooser.submit(self._switch, None, chooser, **EVERY_CLICK)
         chosen.then(status.show, None, status.outputs, **LISTENER).then(
             self._show, None, shown, **LISTENER
         )

@@ -5,10 +5,6 @@ import secrets
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from callbacks.tools.sheets.limits import MAX_MEGABYTES
-
-# The browser sends no more than this, which is too large however megabytes are counted.
-MOST_BYTES = (MAX_MEGABYTES + 1) * 2**20
 _MOST_KEPT = 4
 
 

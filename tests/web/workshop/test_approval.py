@@ -32,6 +32,14 @@ def test_nothing_is_written_until_allow_is_pressed(ollama, site, visit, tmp_path
     expect(chat.substituted).to_contain_text("was saved")
     assert note.read_text() == "buy milk"
 
+    expect(chat.page.locator(".turn.is-done")).to_be_visible()
+    ollama.reply("${run_command('echo hi > ran.txt')}")
+    chat.send("Run the command echo hi > ran.txt")
+    expect(card.locator(".preview")).to_contain_text("$ echo hi > ran.txt")
+    chat.press("Stop")
+    expect(card).to_have_count(0)
+    assert not (tmp_path / "ran.txt").exists()
+
 
 def test_a_command_cannot_hide_part_of_itself():
     command = "echo <b>hi\r\u202etxt"

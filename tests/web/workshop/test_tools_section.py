@@ -48,6 +48,10 @@ def test_a_spreadsheet_becomes_a_tool_and_then_the_catalogue(ollama, site, visit
     shop.press("planilha")
     shop.drop(empty)
     expect(shop.problem).to_contain_text("vazia.csv")
+    with empty.open("wb") as file:
+        file.truncate(60 * 2**20)
+    shop.drop(empty)
+    expect(shop.problem).to_contain_text("grande demais")
     shop.drop(prices)
     expect(shop.bench.locator("td").first).to_have_text("Violão <b>")
     shop.press("Salvar")
