@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
 
 from babel.numbers import format_decimal
 from markupsafe import Markup
 
 from callbacks.engine import budget
-from callbacks.engine.model import Part
+from callbacks.engine.model import Message, Part
 from callbacks.engine.record import Pass, Turn
 from callbacks.engine.text import Language, Text
 from callbacks.web.render.html import Child, colour, duration, join, tag
@@ -47,12 +48,20 @@ class Tokens:
     """Whether `read` and `written` come from Ollama, which says nothing of a pass cut short."""
 
 
+@lru_cache(maxsize=512)
+def _estimate(content: str) -> int:
+    """Most messages recur in every pass."""
+    return budget.cost([Message("user", content)])
+
+
 def count(model_pass: Pass, before: Pass | None) -> Tokens:
     messages, usage = model_pass.messages, model_pass.usage
-    estimate = budget.cost(messages)
+    sizes = [_estimate(message.content) for message in messages]
+    estimate = sum(sizes)
     read = usage.prompt_tokens if usage else estimate
     scale = min(1, read / max(estimate, 1))
-    parts = {p: int(scale * budget.cost(m for m in messages if m.part == p)) for p in PARTS}
+    sized = list(zip(messages, sizes, strict=True))
+    parts = {part: int(scale * sum(n for m, n in sized if m.part == part)) for part in PARTS}
     # What Ollama counted beyond the messages is its template, with any native definitions.
     parts["tools"] += read - sum(parts.values())
     reused = None
@@ -60,7 +69,7 @@ def count(model_pass: Pass, before: Pass | None) -> Tokens:
         pairs = zip(messages, before.messages, strict=False)
         same = takewhile(lambda p: (p[0].role, p[0].content) == (p[1].role, p[1].content), pairs)
         shared = len(list(same))
-        reused = read - int(scale * budget.cost(messages[shared:])) if shared else 0
+        reused = read - int(scale * sum(sizes[shared:])) if shared else 0
     output = model_pass.thinking + model_pass.text
     written = usage.output_tokens if usage else budget.estimate(output)
     return Tokens(parts, read, written, reused, usage is not None)
