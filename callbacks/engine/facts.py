@@ -22,6 +22,7 @@ _LIST_MARKER = re.compile(r"(?:^|\n)[ \t]*\d\d?[.)]\Z")
 _CLOCK = re.compile(r"(?<![\d:+-])(\d\d?)[:h](\d\d)")
 _NAME = re.compile(r"(?<=[^.!?\n] )(?:[A-ZÀ-Ú]|[a-z][A-Z])\w+")
 _SMALL_COUNT = 10
+_TURNS_REMEMBERED = 30
 
 
 @dataclass(frozen=True)
@@ -32,17 +33,13 @@ class _Source:
 
     @classmethod
     def of(cls, text: str, call: Call | None = None) -> "_Source":
+        values = values_in(text)
         twelve_hour = {float(int(hour) % 12 or 12) for hour, _ in _CLOCK.findall(text)}
-        return cls(text, frozenset(values_in(text) | twelve_hour), call)
+        rounded = {round(value, digits) for value in values if value % 1 for digits in range(4)}
+        return cls(text, frozenset(values | twelve_hour | rounded), call)
 
     def holds(self, number: Number) -> bool:
-        """Also when the number is one of the values, rounded."""
-        return bool(number.readings & self.values) or any(
-            round(value, digits) in number.readings
-            for value in self.values
-            if not value.is_integer()
-            for digits in range(4)
-        )
+        return not self.values.isdisjoint(number.readings)
 
 
 def is_price(text: str, number: Number) -> bool:
@@ -61,7 +58,7 @@ class Evidence:
         self._calls = turn.outcomes
         self._sources = [
             source
-            for past in (turn, *reversed(history))
+            for past in (turn, *reversed(history[-_TURNS_REMEMBERED:]))
             for source in (
                 *(_Source.of(call.result, call) for call in reversed(past.outcomes)),
                 _Source.of(past.question),

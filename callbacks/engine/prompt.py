@@ -1,5 +1,6 @@
 """Builds a pass's messages within the context. What varies goes last, for the model's cache."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
@@ -17,6 +18,8 @@ from callbacks.engine.tool import Tool
 _RESULT_IN_HISTORY = 150
 _LEAST_FOR_RESULTS = 200
 _MOST_HISTORY = 900
+
+_CONTROL_TOKEN = re.compile(r"<(?=[|｜]|(?:start|end)_of_turn>)")
 
 
 class Prompt:
@@ -59,7 +62,8 @@ class Prompt:
             notes.append(Note(kind="cut", text=text))
         # Examples never come between a question and the turn that it may follow up.
         before, last = chain.from_iterable(earlier[:-1]), chain.from_iterable(earlier[-1:])
-        return [*self.opening, *before, *examples, *last, *asked, *nudges], notes
+        varying = [*before, *examples, *last, *asked, *nudges]
+        return [*self.opening, *map(_without_control_tokens, varying)], notes
 
     def _exchange(
         self, turn: Turn, route: Route, result_tokens: int
@@ -89,10 +93,12 @@ class Prompt:
                 parts.append(say("reminder", question=turn.question, language=language))
         elif route.is_sure and self._has_tools:
             parts.append(say("reply", language=language))
-        defined = say("definitions", tools=[notation.definition(tool) for tool in route.defined])
-        return [
-            Message("user", defined + "\n".join(parts), "results" if calls else "question")
-        ], cuts
+        definitions = [
+            budget.head(notation.definition(tool), self._room // 3 // (place + 1) ** 2)
+            for place, tool in enumerate(route.defined)
+        ]
+        said = say("definitions", tools=definitions) + "\n".join(parts)
+        return [Message("user", said, "results" if calls else "question")], cuts
 
     def _history(self, history: Sequence[Turn], room: int) -> tuple[list[list[Message]], int]:
         """Old turns go in blocks, as each trim makes the model read what is left again."""
@@ -114,6 +120,11 @@ class Prompt:
             return []
         asked, _ = self._exchange(turn, Route(is_sure=True), _RESULT_IN_HISTORY * len(turn.calls))
         return [replace(m, part="history") for m in (*asked, Message("assistant", turn.answer))]
+
+
+def _without_control_tokens(message: Message) -> Message:
+    """Ollama would read these as the end of a message, and so let a text speak as anyone."""
+    return replace(message, content=_CONTROL_TOKEN.sub("< ", message.content))
 
 
 def _native_rounds(turn: Turn, texts: dict[int, str]) -> list[Message]:

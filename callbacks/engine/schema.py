@@ -4,9 +4,10 @@ import re
 from typing import Any
 
 from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
+from jsonschema.exceptions import UnknownType, best_match
 from rapidfuzz import fuzz, process
 from referencing import Registry
+from referencing.exceptions import Unresolvable
 
 from callbacks.engine.numbers import parse_number
 from callbacks.engine.text import Language, UserError, fold
@@ -91,8 +92,13 @@ def coerce(value: Any, schema: Any, root: Schema, language: Language) -> Any:
 
 
 def validate(name: str, arguments: Arguments, schema: Schema) -> None:
-    # An empty registry keeps a remote `$ref` from being fetched.
-    error = best_match(Draft202012Validator(schema, registry=Registry()).iter_errors(arguments))
+    try:
+        # An empty registry keeps a remote `$ref` from being fetched.
+        validator = Draft202012Validator(schema, registry=Registry())
+        error = best_match(validator.iter_errors(arguments))
+    except (UnknownType, Unresolvable, re.error):
+        # Other people's schemas can be faulty. The tool is then the judge of its arguments.
+        return
     if error is None:
         return
     where = ".".join(map(str, error.absolute_path))

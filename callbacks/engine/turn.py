@@ -81,6 +81,9 @@ class TurnRun:
             turn.status = "done"
         except UserError as error:
             turn.status, turn.error = "failed", error.text
+        except Exception:
+            turn.status = "failed"
+            raise
         finally:
             self.runner.cancel()
             turn.seconds = self._clock()
