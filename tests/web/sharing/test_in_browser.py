@@ -81,7 +81,7 @@ def test_the_owner_shares_and_a_visitor_chats_on_a_phone(ollama, sharing, visit)
     page.reload()
     page.get_by_label("Senha").fill("open sesame")
     guest.press("Entrar")
-    expect(guest.reply).to_contain_text("649")
+    expect(guest.turns.first).to_contain_text("649")
 
     owner.press("End the link")
     expect(card).to_contain_text("has been ended")
