@@ -15,8 +15,8 @@ MAX_NAMES = 20
 MAX_CELL_LENGTH = 300
 _COLUMNS_DESCRIBED = 10
 _QUESTIONS = (
-    Text("What is the {column} of {name}?", "Qual é o {column} de {name}?"),
-    Text("Tell me the {column} for {name}", "Me diga {column} de {name}"),
+    Text("Look up the {column} entry for {name}", "Consulte o campo {column} de {name}"),
+    Text("What is listed for {name}?", "O que consta sobre {name}?"),
 )
 
 

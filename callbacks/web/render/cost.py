@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import takewhile
 
 from babel.numbers import format_decimal
@@ -54,7 +54,7 @@ def _estimate(content: str) -> int:
     return budget.cost([Message("user", content)])
 
 
-def count(model_pass: Pass, before: Pass | None) -> Tokens:
+def count(question: str, model_pass: Pass, before: Pass | None) -> Tokens:
     messages, usage = model_pass.messages, model_pass.usage
     sizes = [_estimate(message.content) for message in messages]
     estimate = sum(sizes)
@@ -62,6 +62,10 @@ def count(model_pass: Pass, before: Pass | None) -> Tokens:
     scale = min(1, read / max(estimate, 1))
     sized = list(zip(messages, sizes, strict=True))
     parts = {part: int(scale * sum(n for m, n in sized if m.part == part)) for part in PARTS}
+    if not parts["question"]:
+        # After a call, the question stands in one message with the results.
+        parts["question"] = min(int(scale * _estimate(question)), parts["results"])
+        parts["results"] -= parts["question"]
     # What Ollama counted beyond the messages is its template, with any native definitions.
     parts["tools"] += read - sum(parts.values())
     reused = None
@@ -154,7 +158,7 @@ def cost(
     if not turn.passes:
         return tag("div", "hint", NO_PASS.of(language))
     before = earlier.passes[-1] if earlier and earlier.passes else None
-    counts = list(map(count, turn.passes, [before, *turn.passes]))
+    counts = list(map(partial(count, turn.question), turn.passes, [before, *turn.passes]))
     return join(
         _section(
             f"{TIME.of(language)}: {duration(turn.seconds, language)}", _timeline(turn, language)
