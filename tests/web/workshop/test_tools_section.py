@@ -2,7 +2,7 @@
 
 import json
 
-from openpyxl import Workbook
+import xlsxwriter
 from playwright.sync_api import expect
 
 from callbacks.tools.made import ToolStore
@@ -36,12 +36,11 @@ def test_a_spreadsheet_becomes_a_tool_and_then_the_catalogue(ollama, site, visit
     rows = "Tabela\n\nProduto;Preço\nViolão <b>;R$ 1.299,90\nFlauta;R$ 89,50\n"
     prices.write_bytes(rows.encode("cp1252"))
     empty.write_text("")
-    book = Workbook()
-    book.active.append(["Nota"])
-    book.active.append(["rascunho"])
-    for row in (["Produto", "Preço"], ["Flauta", 95], ["Gaita", 40]):
-        (book["Loja"] if "Loja" in book else book.create_sheet("Loja")).append(row)
-    book.save(tmp_path / "nova.xlsx")
+    with xlsxwriter.Workbook(tmp_path / "nova.xlsx") as book:
+        book.add_worksheet("Sheet").write_column("A1", ["Nota", "rascunho"])
+        sheet = book.add_worksheet("Loja")
+        sheet.write_column("A1", ["Produto", "Flauta", "Gaita"])
+        sheet.write_column("B1", ["Preço", 95, 40])
 
     chat = visit(site(), locale="pt-BR")
     shop = Workshop(chat, "Ferramentas")
