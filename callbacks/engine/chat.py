@@ -49,7 +49,7 @@ class Chat:
             update=edit | {"status": "done", "edited": True, "offline": False, "credit": ""}
         )
         last = next(i for i, p in enumerate(turn.passes) if any(c is original for c in p.calls))
-        replay = [p for p in turn.passes[: last + 1] if any(c in turn.outcomes for c in p.calls)]
+        replay = [p for p in turn.passes[: last + 1] if p in turn.passes_with_outcomes]
         position = next(index for index, other in enumerate(self.turns) if other is turn)
         yield from self._run(turn.question, self.turns[:position], [edited, *turn.outcomes], replay)
 

@@ -86,7 +86,7 @@ class Evidence:
         return bool(self._calls) and is_count and not has_figures
 
     def unstated(self, answer: str) -> list[Call]:
-        """The calls of the last round whose results the answer leaves out."""
+        """The calls whose results the answer leaves out, other than steps toward another."""
         said = values_in(answer)
         inputs = {value for call in self._calls for value in values_in(str(call.arguments))}
         missing = []

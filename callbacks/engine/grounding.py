@@ -10,8 +10,8 @@ from callbacks.engine.numbers import values_in
 from callbacks.engine.record import Turn
 from callbacks.engine.text import fold
 
+_ALIKE = 0.88
 # Low enough for a name in the other language, such as Tóquio and Tokyo.
-_ALIKE = 0.8
 _ALIKE_NAME = 0.68
 
 
@@ -40,6 +40,6 @@ class Said:
         scorer = JaroWinkler.normalized_similarity
         same_start = [name for name in self._names if name[0] == word[0]]
         return bool(
-            process.extractOne(word, self._words, scorer=scorer, score_cutoff=_ALIKE + 0.08)
+            process.extractOne(word, self._words, scorer=scorer, score_cutoff=_ALIKE)
             or process.extractOne(word, same_start, scorer=scorer, score_cutoff=_ALIKE_NAME)
         )

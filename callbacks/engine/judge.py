@@ -99,6 +99,8 @@ class Judge:
                 f"I could not run that. {invalid[0].result} Try asking another way.",
                 f"Não consegui executar isso. {invalid[0].result} Tente perguntar de outro jeito.",
             )
+        if self._route.is_nested and not turn.outcomes and self._first_time("consult"):
+            return repairs.consult(self._likely_tools()[1:])
         return self._second_try(repairs.NO_NEW_CALL)
 
     def _after_silence(self, model_pass: Pass) -> Verdict:
@@ -171,12 +173,11 @@ class Judge:
 
     def _failures(self) -> list[Call]:
         """Calls that gave no result and that no later round made up for."""
-        outcomes = self._turn.outcomes
-        rounds = [p.calls for p in self._turn.passes if any(call in outcomes for call in p.calls)]
+        outcomes, rounds = self._turn.outcomes, self._turn.passes_with_outcomes
         return [
             call
             for call in outcomes
-            if call.status == "denied" or (call.status == "failed" and call in rounds[-1])
+            if call.status == "denied" or (call.status == "failed" and call in rounds[-1].calls)
         ]
 
     def _likely_tools(self) -> list[Tool]:

@@ -131,6 +131,11 @@ class Turn(BaseModel):
         return [p for p in self.passes if p.kind != "answer" or p.calls]
 
     @property
+    def passes_with_outcomes(self) -> list[Pass]:
+        outcomes = self.outcomes
+        return [p for p in self.passes if any(call in outcomes for call in p.calls)]
+
+    @property
     def first_pass(self) -> str:
         return "\n".join(model_pass.text for model_pass in self.rounds)
 

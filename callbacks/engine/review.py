@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz, process
 
 from callbacks.engine.grounding import Said
+from callbacks.engine.numbers import find_numbers
 from callbacks.engine.record import Call, Pass, Turn
 from callbacks.engine.router import Route
 from callbacks.engine.text import UserError, fold
@@ -26,8 +27,7 @@ class Review:
 
     def arguments(self, tool: Tool, call: Call, model_pass: Pass) -> Arguments:
         """The arguments to run with, each change noted on the pass."""
-        outcomes = self.turn.outcomes
-        rounds = sum(any(c in outcomes for c in p.calls) for p in self.turn.passes[:-1])
+        rounds = sum(p is not model_pass for p in self.turn.passes_with_outcomes)
         if rounds >= self.max_rounds:
             raise SetAsideError(
                 f"Not run: a turn has at most {self.max_rounds} rounds of calls.",
@@ -37,6 +37,11 @@ class Review:
         if self._is_afterthought(call, said) and tool.is_taught:
             raise SetAsideError(
                 "Not run: nobody asked about this.", "Não executada: ninguém perguntou isso."
+            )
+        if self._guesses_an_input(call, said):
+            raise SetAsideError(
+                "Not run: it holds a figure that the model made up in place of asking a tool.",
+                "Não executada: tem um valor que o modelo inventou em vez de consultar.",
             )
         kept = dict(call.arguments)
         for name, value in call.arguments.items():
@@ -64,6 +69,13 @@ class Review:
         texts = [v for v in call.arguments.values() if isinstance(v, str) and v.isalpha()]
         is_beyond = made.count(call.name) >= likely.count(call.name) and set(likely) <= set(made)
         return bool(likely and texts) and is_beyond and not any(map(said.names, texts))
+
+    def _guesses_an_input(self, call: Call, said: Said) -> bool:
+        """A calculation on a figure that another tool should have given."""
+        route = self.route
+        is_early = route.is_nested and call.name == route.likely[0].name and not self.turn.outcomes
+        numbers = find_numbers(" ".join(map(str, call.arguments.values())))
+        return is_early and any(number.readings.isdisjoint(said.numbers) for number in numbers)
 
     def _name_as_asked(self, tool: Tool, value: str, said: Said) -> str | None:
         """The name in the question that the model garbled or embroidered, if it did."""

@@ -47,10 +47,9 @@ class Route:
         names = [tool.name for tool in self.likely]
         if not turn.outcomes:
             return names
-        rounds = [p for p in turn.passes if any(call.status != "invalid" for call in p.calls)]
         called = {call.name for call in turn.outcomes}
         went_well = all(call.status == "done" for call in turn.outcomes) and called <= set(names)
-        is_due = self.is_sure and len(rounds) == 1 and went_well
+        is_due = self.is_sure and len(turn.passes_with_outcomes) == 1 and went_well
         return [name for name in names if name not in called] if is_due else []
 
 
@@ -96,8 +95,9 @@ def route(tools: Sequence[Tool], history: Sequence[Turn], turn: Turn) -> Route:
             likely = [
                 tool for tool in likely if tool not in earlier or scores[tool.name] >= _SURE
             ] or likely
+        is_sure = all(scores[tool.name] >= _SURE for tool in likely)
         shaped = _shaped(likely, _NESTED in labels, turn)
-        return replace(shaped, is_sure=strength >= _SURE, ranked=usual + own)
+        return replace(shaped, is_sure=is_sure, ranked=usual + own)
 
     # Words cannot rule out a tool that is described in the other language.
     foreign = [tool for tool in own if not _speaks(tool, turn)]

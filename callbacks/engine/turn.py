@@ -190,7 +190,7 @@ class TurnRun:
                 and estimate(model_pass.thinking) > options.max_thinking_tokens
             ):
                 break
-            if self._clock() - self._approval_seconds > options.max_seconds:
+            if self._clock() - self._seconds_between_passes > options.max_seconds:
                 raise UserError(
                     f"The turn was ended at its limit of {options.max_seconds:g} s. Try again.",
                     f"O turno foi encerrado no limite de {options.max_seconds:g} s. Tente de novo.",
@@ -200,8 +200,8 @@ class TurnRun:
         answer.update(reader.prose, is_whole=True)
 
     @property
-    def _approval_seconds(self) -> float:
-        """Time between passes, which is spent on tools and on the owner, not on the model."""
+    def _seconds_between_passes(self) -> float:
+        """These are spent on tools and on approvals, not on the model."""
         passes = self.turn.passes
         return passes[-1].started - sum(model_pass.seconds for model_pass in passes[:-1])
 

@@ -95,3 +95,11 @@ def test_an_answer_in_the_wrong_language_is_asked_for_again(chat, ollama):
     turn = chat.ask("Como você está?")
     assert turn.answer == "Estou muito bem."
     assert "language" in notes(turn)
+
+
+def test_a_made_up_price_is_not_laundered_through_a_calculation(chat, ollama):
+    ollama.reply("${calculate('9*700')}", "${get_price('Kindle')}", "${calculate('9*649')}")
+    ollama.reply("That is R$ 5841.")
+    turn = chat.ask("Nine Kindles would cost what in all?")
+    assert ran(turn) == [("get_price", {"item": "Kindle"}), ("calculate", {"expression": "9*649"})]
+    assert turn.answer == "That is R$ 5841."
