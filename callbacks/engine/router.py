@@ -95,9 +95,10 @@ def route(tools: Sequence[Tool], history: Sequence[Turn], turn: Turn) -> Route:
             likely = [
                 tool for tool in likely if tool not in earlier or scores[tool.name] >= _SURE
             ] or likely
-        is_sure = all(scores[tool.name] >= _SURE for tool in likely)
+        # A chain is incomplete without any of its tools. Of two requests, one may be a mistake.
+        weakest = strength if _NESTED in labels else min(scores[tool.name] for tool in likely)
         shaped = _shaped(likely, _NESTED in labels, turn)
-        return replace(shaped, is_sure=is_sure, ranked=usual + own)
+        return replace(shaped, is_sure=weakest >= _SURE, ranked=usual + own)
 
     # Words cannot rule out a tool that is described in the other language.
     foreign = [tool for tool in own if not _speaks(tool, turn)]
