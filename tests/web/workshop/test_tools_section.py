@@ -109,6 +109,7 @@ def test_a_formula_and_an_address_are_mended_tried_and_switched_off(ollama, site
     expect(shop.problem).to_contain_text("not a web address")
     shop.fill(Web=ollama.url + "/api/{what}")
     shop.press("Save")
+    expect(shop.bench.get_by_role("heading")).to_contain_text("version")
     shop.fill(what="tags")
     shop.press("Run")
     expect(shop.outcome).to_contain_text("scripted:latest")
