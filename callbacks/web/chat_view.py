@@ -145,7 +145,7 @@ class ChatView:
         conversation.configure(language=browser.language_of(request))
         while conversation.busy.locked():
             yield self.frame(conversation, conversation.options.language)
-            time.sleep(2 * FRAME_SECONDS)
+            time.sleep(FRAME_SECONDS)
         yield self.frame(conversation, conversation.options.language)
 
     def play(self, request: gr.Request, job: Job) -> Iterator[Frame]:

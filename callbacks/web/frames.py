@@ -15,7 +15,8 @@ from callbacks.web.render.html import tag
 from callbacks.web.render.panels import PANELS
 
 TURNS_SHOWN = 100
-FRAME_SECONDS = 0.1
+# Each frame takes processor time from the model. A closed tab is noticed at the next one.
+FRAME_SECONDS = 0.2
 WORKING = Text("The model is working…", "O modelo está trabalhando…")
 AWAITING = Text("Waiting for your approval", "Aguardando sua aprovação")
 SHOW_STEPS = Text("Show steps", "Ver etapas")

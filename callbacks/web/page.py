@@ -21,6 +21,7 @@ OTHER_LANGUAGE = Text("Português", "English")
 # For every listener: no Gradio spinner, no API entry, and no waiting behind another browser.
 LISTENER: dict[str, Any] = {
     "show_progress": "hidden",
+    "show_progress_on": [],
     "api_visibility": "private",
     "concurrency_limit": None,
 }
