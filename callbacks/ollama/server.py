@@ -91,6 +91,8 @@ class Server:
     def _start(self, host: Host, folder: Path, report: Report) -> None:
         # Pruning at start would throw away an interrupted download.
         settings = {"OLLAMA_HOST": host.url, "OLLAMA_NO_CLOUD": "1", "OLLAMA_NOPRUNE": "1"}
+        # On a processor, flash attention makes a long prompt much slower to read and answer.
+        settings["OLLAMA_FLASH_ATTENTION"] = os.environ.get("OLLAMA_FLASH_ATTENTION", "0")
         program: str | Path | None = shutil.which("ollama")
         if not program:
             program, environment = install_ollama(folder, report)
