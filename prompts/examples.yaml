@@ -4,7 +4,7 @@
 # that its reply calls as the likely ones, unless `likely` differs.
 # Products and figures are made up, and differ from the sample catalogue on purpose.
 - - {user: "Boa noite, com quem eu falo?", assistant: "Boa noite! Eu sou o Callback Chat, um assistente virtual."}
-- - {user: "Dá pra acampar em Gramado?", result: "Faz 4 °C em Gramado no sábado.", assistant: "Faz 4 °C em Gramado no sábado, então vista um casaco."}
+- - {user: "Dá pra acampar em Gramado?", result: "Faz 4 °C em Gramado no sábado, com neblina.", assistant: "Faz 4 °C em Gramado no sábado, então vista um casaco."}
   - {user: "e em Urubici amanhã?", assistant: "${weather('amanhã', 'Urubici')}"}
 - - {user: "Share 518 sweets among 14 kids", result: "518/14 = 37", assistant: "It is 37."}
   - {user: "take 9 away from it", assistant: "${calculate('37-9')}"}
@@ -26,7 +26,7 @@
 - - {user: "Quero o produto de 63 e 4,5", assistant: "${calculate('63*4.5')}"}
   - {user: "Quero o produto de 63 e 4,5", result: "63*4.5 = 283,5", assistant: "Isso dá 283,5."}
 - - {user: "Vou pedalar, como está lá fora?", assistant: "${weather('hoje')}"}
-  - {user: "Vou pedalar, como está lá fora?", result: "Faz 32 °C hoje.", assistant: "Faz 32 °C hoje, então vista roupas leves."}
+  - {user: "Vou pedalar, como está lá fora?", result: "Faz 32 °C em Natal hoje (mínima 25, máxima 33), com céu limpo.", assistant: "Faz 32 °C em Natal hoje, então vista roupas leves."}
 - - {user: "Number of meters in 55 yards", assistant: "${convert_units(55, 'yards', 'meters')}"}
 - - {user: "Para que serve um farol?", assistant: "Ele serve para guiar os navios com a sua luz."}
 - - {user: "Meu tio mora no Cairo. Sabe que hora é lá?", assistant: "${current_time('Cairo')}"}
