@@ -35,7 +35,7 @@ class Judge:
     @property
     def may_stream(self) -> bool:
         """After a failure, a model may well claim success, so its words wait for the check."""
-        return not self._failures()
+        return not self._failures() and not self._is_a_false_start(self._turn.passes[-1])
 
     def needs_source(self, text: str, number: Number) -> bool:
         """General knowledge may hold figures. What a tool knows may not be guessed."""
@@ -54,6 +54,8 @@ class Judge:
     def after_pass(self, model_pass: Pass, answer: Answer, evidence: Evidence) -> Verdict:
         if model_pass.calls:
             return self._after_calls(model_pass)
+        if self._is_a_false_start(model_pass):
+            return self._second_try(repairs.NO_NEW_CALL)
         if not answer.text.strip():
             return self._after_silence(model_pass)
         if model_pass.usage and model_pass.usage.hit_limit:
@@ -89,6 +91,9 @@ class Judge:
         named = [self._toolbox.find(call.name) for call in invalid]
         # In an answer, an unknown name is mostly a stand-in for the result, such as ${price}.
         is_an_answer = bool(turn.outcomes) and not fresh and not any(named)
+        needs_no_tool = self._route.is_sure and not self._route.likely and not turn.outcomes
+        if invalid and needs_no_tool and not any(named) and self._first_time("in_words"):
+            return repairs.in_words(turn, repairs.NO_NEW_CALL)
         if invalid and self._toolbox.tools and not is_an_answer and self._first_time("fix_call"):
             tools = [tool for tool in named if tool] if all(named) else self._likely_tools()
             return repairs.fix_call(invalid, tools)
@@ -153,6 +158,11 @@ class Judge:
         return self._tools_wording() or self._say(
             "None of my tools can answer that.", "Nenhuma das minhas ferramentas responde a isso."
         )
+
+    def _is_a_false_start(self, model_pass: Pass) -> bool:
+        """A reply that opens like a placeholder and is none, where nobody spoke of one."""
+        said = [self._turn.question, *(call.result for call in self._turn.outcomes)]
+        return model_pass.text.lstrip().startswith("${") and not any("${" in text for text in said)
 
     def _is_in_wrong_language(self, text: str) -> bool:
         question, language = self._turn.question, self._turn.language

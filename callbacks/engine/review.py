@@ -34,7 +34,7 @@ class Review:
                 f"Não executada: um turno tem no máximo {self.max_rounds} rodadas.",
             )
         said = Said(self.history, self.turn)
-        if self._is_afterthought(call, said) and tool.is_taught:
+        if self._is_afterthought(tool, call, said) and tool.is_taught:
             raise SetAsideError(
                 "Not run: nobody asked about this.", "Não executada: ninguém perguntou isso."
             )
@@ -62,13 +62,21 @@ class Review:
                 )
         return kept
 
-    def _is_afterthought(self, call: Call, said: Said) -> bool:
+    def _is_afterthought(self, tool: Tool, call: Call, said: Said) -> bool:
         """A call beyond those expected, about something that nobody has named."""
         likely = [tool.name for tool in self.route.likely]
         made = [earlier.name for earlier in self.turn.calls[: call.number]]
         texts = [v for v in call.arguments.values() if isinstance(v, str) and v.isalpha()]
         is_beyond = made.count(call.name) >= likely.count(call.name) and set(likely) <= set(made)
-        return bool(likely and texts) and is_beyond and not any(map(said.names, texts))
+        written = " ".join(map(str, call.arguments.values()))
+        is_a_stray_figure = bool(
+            tool.name not in likely
+            and tool.names_in
+            and find_numbers(written)
+            and not tool.names_in(written)
+        )
+        is_unnamed = bool(texts) and not any(map(said.names, texts))
+        return bool(likely) and is_beyond and (is_unnamed or is_a_stray_figure)
 
     def _guesses_an_input(self, call: Call, said: Said) -> bool:
         """A calculation on a figure that another tool should have given."""

@@ -6,7 +6,7 @@ import pytest
 
 from callbacks import tool
 from callbacks.engine.tool import Result, Tool
-from tests.engine.helpers import notes, ran
+from tests.engine.helpers import bubbles, notes, ran
 
 
 @tool
@@ -87,3 +87,16 @@ def test_an_extra_call_about_nothing_that_was_said_is_set_aside(chat, ollama):
     ollama.reply("${weather('today', 'Bergen')} ${get_price('Surface')}", "It is 35 °C.")
     turn = chat.ask("Will I be cold in Bergen tonight?")
     assert [call.status for call in turn.calls] == ["done", "unused"]
+
+
+def test_a_result_is_not_looked_up_as_a_product(chat, ollama):
+    ollama.reply("${calculate('44*19')}", "${get_price('836')}")
+    assert ran(chat.ask("Multiply 44 by 19")) == [("calculate", {"expression": "44*19"})]
+
+
+@pytest.mark.parametrize("written", ["${write_poem('sea')}", "${a short poem} about the sea"])
+def test_a_made_up_call_where_none_is_needed_gets_words(chat, ollama, written):
+    ollama.reply(written, "The tide comes in.")
+    assert not any("$" in bubble for bubble in bubbles(chat, "Write me a short poem"))
+    assert chat.turns[-1].answer == "The tide comes in."
+    assert "format" not in ollama.requests[1].body
