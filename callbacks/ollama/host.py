@@ -5,6 +5,7 @@ import os
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
+from callbacks.addresses import LOOPBACK, is_loopback
 from callbacks.engine.text import UserError
 
 USUAL_PORT = 11434
@@ -21,7 +22,7 @@ class Host:
         """The given address, else `OLLAMA_HOST`, else the usual port on this machine."""
         text = _unquoted(spelling) if spelling else named_host()
         scheme, _, rest = text.rpartition("://")
-        if _address(rest) and ":" in rest:
+        if _is_bare_ipv6(rest):
             rest = f"[{rest}]"
         try:
             default_port = {"": USUAL_PORT, "http": 80, "https": 443}[scheme.lower()]
@@ -37,20 +38,18 @@ class Host:
             ) from None
 
         # People set the variable for their server, where these mean "listen everywhere".
-        name = parts.hostname or "127.0.0.1"
-        name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(name, name)
-        address = _address(name)
-        is_loopback = address.is_loopback if address else name == "localhost"
+        name = parts.hostname or LOOPBACK
+        name = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(name, name)
         scheme = scheme.lower() or "http"
         authority = f"[{name}]:{port}" if ":" in name else f"{name}:{port}"
-        keeps_secrets = scheme == "https" or is_loopback
+        keeps_secrets = scheme == "https" or is_loopback(name)
         token = _unquoted(os.environ.get("OLLAMA_API_KEY", "")) if keeps_secrets else ""
         if not (token.isascii() and token.isprintable()):
             raise UserError(
                 "OLLAMA_API_KEY holds characters that no key has. Copy the key again.",
                 "OLLAMA_API_KEY tem caracteres que nenhuma chave tem. Copie a chave de novo.",
             )
-        return cls(f"{scheme}://{authority}{parts.path.rstrip('/')}", is_loopback, token)
+        return cls(f"{scheme}://{authority}{parts.path.rstrip('/')}", is_loopback(name), token)
 
 
 def named_host() -> str:
@@ -61,8 +60,8 @@ def _unquoted(value: str) -> str:
     return value.strip().strip("\"'")
 
 
-def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+def _is_bare_ipv6(text: str) -> bool:
     try:
-        return ipaddress.ip_address(name)
+        return ipaddress.ip_address(text).version == 6
     except ValueError:
-        return None
+        return False

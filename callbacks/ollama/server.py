@@ -2,13 +2,13 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 
+from callbacks.addresses import LOOPBACK, free_port
 from callbacks.engine.text import Text, UserError
 from callbacks.guardian import guarded
 from callbacks.ollama.connection import CONNECT_SECONDS, Connection
@@ -82,7 +82,7 @@ class Server:
             port = int(port_file.read_text())
         if port and answers(host := Host.parse(f":{port}")):
             return host
-        port = _free_port(port)
+        port = free_port(LOOPBACK, port)
         host = Host.parse(f":{port}")
         self._start(host, folder, report)
         port_file.write_text(str(port))
@@ -121,12 +121,3 @@ class Server:
                 )
             report(STARTING)
             time.sleep(0.05)
-
-
-def _free_port(preferred: int) -> int:
-    try:
-        listener = socket.create_server(("127.0.0.1", preferred))
-    except OSError:
-        listener = socket.create_server(("127.0.0.1", 0))
-    with listener:
-        return int(listener.getsockname()[1])

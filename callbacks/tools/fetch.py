@@ -1,6 +1,5 @@
 """One GET, capped in size and time, with failures that people can read."""
 
-import ipaddress
 import json
 import time
 from collections.abc import Mapping
@@ -10,6 +9,7 @@ from urllib.parse import urljoin, urlsplit
 import requests
 import urllib3
 
+from callbacks.addresses import is_loopback
 from callbacks.engine.text import UserError
 from callbacks.engine.tool import Context, OfflineError
 
@@ -106,10 +106,3 @@ def _too_slow(host: str) -> UserError:
 def _same_service(before: str, after: str) -> bool:
     old, new = urlsplit(before), urlsplit(after)
     return old.netloc == new.netloc and new.scheme in (old.scheme, "https")
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

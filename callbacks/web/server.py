@@ -15,12 +15,12 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from callbacks.addresses import LOOPBACK
 from callbacks.engine.text import UserError
 from callbacks.web import browser
 from callbacks.web.page import Page
 
 STYLES = Path(__file__).parent / "styles"
-LOOPBACK = "127.0.0.1"
 CONTENT_POLICY = (
     "img-src 'self' data:; media-src 'self'; form-action 'self'; frame-ancestors 'none'"
 )

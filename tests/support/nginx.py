@@ -8,7 +8,7 @@ from pathlib import Path
 
 import trustme
 
-from callbacks.web.sharing.network import free_port
+from callbacks.addresses import free_port
 from tests.support.waiting import eventually, is_listening
 
 PROGRAM = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")

@@ -1,6 +1,6 @@
 """Stands in for Gradio's tunnel program: a reverse proxy on loopback, with the same log lines.
 
-`TUNNEL_MOOD` may be "refused" or "silent".
+`TUNNEL_MOOD` may be "refused", "silent" or "crashed".
 """
 
 import asyncio
@@ -25,6 +25,8 @@ async def relay(from_visitor, to_visitor):
 
 
 async def main(mood):
+    if mood == "crashed":
+        sys.exit(1)
     server = await asyncio.start_server(relay, "127.0.0.1", 0)
     port = server.sockets[0].getsockname()[1]
     if mood == "refused":

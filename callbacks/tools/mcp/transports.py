@@ -15,9 +15,9 @@ import httpx2
 from mcp.client.stdio import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
+from callbacks.addresses import is_loopback
 from callbacks.engine.text import UserError
 from callbacks.guardian import guarded
-from callbacks.tools.fetch import is_loopback
 from callbacks.tools.mcp.config import ServerConfig
 
 _LONGEST_LINE = 65536

@@ -13,9 +13,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from callbacks.addresses import LOOPBACK
 from callbacks.engine.text import Text
 from callbacks.web import browser
-from callbacks.web.server import LOOPBACK
 from callbacks.web.sharing.door import Door, notice
 from callbacks.web.sharing.guests import Guests
 from callbacks.web.sharing.terms import Limits

@@ -11,12 +11,13 @@ from typing import Literal, Self
 import segno
 from starlette.middleware import Middleware
 
+from callbacks.addresses import LOOPBACK, free_port
 from callbacks.engine.options import Options
 from callbacks.engine.text import Text
 from callbacks.engine.tool import Tool
 from callbacks.failures import explain
 from callbacks.ollama import Runtime
-from callbacks.web.server import LOOPBACK, launch
+from callbacks.web.server import launch
 from callbacks.web.sharing import network
 from callbacks.web.sharing.app import visitor_page
 from callbacks.web.sharing.door import Door
@@ -104,7 +105,7 @@ class Link:
     def _open(self, stack: ExitStack) -> None:
         limits = self._sharing.limits
         host = network.local_address() if self.is_wifi else LOOPBACK
-        port = network.free_port(host)
+        port = free_port(host)
         with _building:
             page = visitor_page(self.guests, self.runner, self._sharing.offer, limits)
         stack.callback(page.blocks.close, verbose=False)

@@ -3,17 +3,23 @@
 import ipaddress
 import secrets
 import socket
+import subprocess
 import threading
-from concurrent.futures import Future
+import time
+from concurrent.futures import Future, wait
 from contextlib import suppress
+from types import SimpleNamespace
+from typing import Any
 
 from gradio import networking, tunneling
 
+from callbacks.addresses import LOOPBACK
 from callbacks.engine.text import UserError
+from callbacks.guardian import guarded
 from callbacks.paths import data_folder
-from callbacks.web.server import LOOPBACK
 
 OPENING_SECONDS = 90
+_LOOK_SECONDS = 0.5
 _ANY_OTHER_HOST = ("192.0.2.1", 9)
 
 
@@ -27,22 +33,28 @@ class Tunnel:
     def open(self, port: int) -> str:
         address: Future[str] = Future()
         threading.Thread(target=self._connect, args=[port, address], daemon=True).start()
+        deadline = time.monotonic() + OPENING_SECONDS
         try:
-            return address.result(OPENING_SECONDS)
+            while not wait([address], _LOOK_SECONDS).done:
+                if self.has_died():  # Gradio would spin on its closed output for half a minute.
+                    raise ChildProcessError
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+            return address.result()
         except Exception as error:
             self.close()
             raise _not_opened(error) from None
 
     def has_died(self) -> bool:
         processes = [tunnel.proc for tunnel in self._programs()]
-        return any(process is None or process.poll() is not None for process in processes)
+        return any(process and process.poll() is not None for process in processes)
 
     def close(self) -> None:
         self._is_closed = True
         for tunnel in self._programs():
             if process := tunnel.proc:
                 tunnel.proc = None
-                process.kill()
+                process.stdin.close()  # The guardian then ends the program.
                 process.wait()
 
     def _programs(self) -> list[tunneling.Tunnel]:
@@ -52,6 +64,8 @@ class Tunnel:
         try:
             # Else Gradio writes it into the working directory.
             vars(networking)["CERTIFICATE_PATH"] = str(data_folder() / "tunnel-certificate.pem")
+            # Gradio has no hook for how its program is started.
+            vars(tunneling)["subprocess"] = SimpleNamespace(**vars(subprocess) | {"Popen": _start})
             url = networking.setup_tunnel(LOOPBACK, port, self._token, None, None)
             address.set_result(url.strip())
         except Exception as error:
@@ -60,10 +74,19 @@ class Tunnel:
             self.close()
 
 
+def _start(command: list[str], **settings: Any) -> subprocess.Popen[bytes]:
+    """Under guard, so that no public address outlives a killed app."""
+    return subprocess.Popen(
+        guarded(command), stdin=subprocess.PIPE, start_new_session=True, **settings
+    )
+
+
 def _not_opened(error: Exception) -> UserError:
     if isinstance(error, TimeoutError):
         en = f"Gradio's tunnel gave no answer in {OPENING_SECONDS} s"
         pt = f"o túnel do Gradio não respondeu em {OPENING_SECONDS} s"
+    elif isinstance(error, ChildProcessError):
+        en, pt = "Gradio's tunnel program stopped", "o programa de túnel do Gradio parou"
     else:
         cause = (str(error).strip() or type(error).__name__).splitlines()[-1][-200:].rstrip(".")
         en, pt = f"Gradio's tunnel failed ({cause})", f"o túnel do Gradio falhou ({cause})"
@@ -87,9 +110,3 @@ def local_address() -> str:
         "Este computador não está em uma rede privada. Entre no Wi-Fi dos visitantes e tente "
         "de novo.",
     )
-
-
-def free_port(host: str) -> int:
-    """Far from the owner's ports, so that a tunnel left by a crash never leads to their page."""
-    with socket.create_server((host, 0)) as probe:
-        return int(probe.getsockname()[1])

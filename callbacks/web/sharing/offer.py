@@ -8,6 +8,12 @@ from callbacks.engine.text import Text, UserError
 from callbacks.engine.tool import Arguments, Context, Result, Tool
 from callbacks.tools import builtin_tools
 
+NEVER_SHARED = Text(
+    "Tools that need approval and workspace tools cannot be shared. Nor can MCP tools, even "
+    "trusted ones: the app cannot check that they change nothing.",
+    "Ferramentas que pedem aprovação e as da pasta de trabalho não podem ser compartilhadas. Nem "
+    "as de MCP, mesmo as de confiança: o aplicativo não tem como conferir que elas nada alteram.",
+)
 # A folder's name may hold spaces, so the whole message goes rather than the path alone.
 _PLACE = re.compile(r"(?<![\w/])(?:~|\.{1,2})?/[^\s/\d]|\w/\S+\.\w|\\|://")
 
@@ -37,9 +43,10 @@ class Offer:
         except KeyError as error:
             name, known = error.args[0], ", ".join(choices)
             raise UserError(
-                f"“{name}” is not a tool that can be shared. Those that can: {known or 'none'}.",
+                f"“{name}” is not a tool that can be shared. Those that can: {known or 'none'}. "
+                f"{NEVER_SHARED.en}",
                 f"“{name}” não é uma ferramenta que se possa compartilhar. "
-                f"As que podem: {known or 'nenhuma'}.",
+                f"As que podem: {known or 'nenhuma'}. {NEVER_SHARED.pt}",
             ) from None
 
     def tools(self) -> list[Tool]:

@@ -15,6 +15,7 @@ from callbacks.web.chat_view import ChatView
 from callbacks.web.page import LISTENER, html, warn
 from callbacks.web.render.html import join, tag
 from callbacks.web.sharing.link import Link, Sharing
+from callbacks.web.sharing.offer import NEVER_SHARED
 from callbacks.web.sharing.terms import USUAL_MINUTES, Terms
 
 SHARE = Text("Share", "Compartilhar")
@@ -43,10 +44,8 @@ OWN_TOOLS = Text(
     "Your tools that visitors may use", "Suas ferramentas que os visitantes podem usar"
 )
 OWN_TOOLS_INFO = Text(
-    "A ticked tool gives its data to anyone who asks. Tools that need approval, workspace tools "
-    "and MCP tools cannot be shared.",
-    "Uma ferramenta marcada entrega seus dados a quem perguntar. As que pedem aprovação, as da "
-    "pasta de trabalho e as de MCP não podem ser compartilhadas.",
+    f"A ticked tool gives its data to anyone who asks. {NEVER_SHARED.en}",
+    f"Uma ferramenta marcada entrega seus dados a quem perguntar. {NEVER_SHARED.pt}",
 )
 NO_OWN_TOOLS = Text("You have none that can be shared.", "Você não tem nenhuma para compartilhar.")
 _POLL_SECONDS = 2

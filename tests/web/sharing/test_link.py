@@ -1,5 +1,10 @@
 """How a link opens and ends, with a proxy on loopback in place of the tunnel's program."""
 
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 import requests
 from gradio import tunneling
@@ -8,6 +13,16 @@ from callbacks.web.sharing import Terms
 from tests.support.scripted_ollama import Gate
 from tests.support.visitors import Visitor
 from tests.support.waiting import PATIENCE, eventually, is_listening
+
+APP = """
+import sys, pytest
+from callbacks.web.sharing.network import Tunnel
+from tests.support.visitors import stand_in_for_the_network
+
+stand_in_for_the_network(pytest.MonkeyPatch(), sys.argv[1])
+print(Tunnel().open(int(sys.argv[2])), flush=True)
+sys.stdin.read()
+"""
 
 
 def test_ending_closes_the_tunnel_the_server_and_a_running_turn(share, ollama):
@@ -25,6 +40,17 @@ def test_ending_closes_the_tunnel_the_server_and_a_running_turn(share, ollama):
     eventually(lambda: not is_listening(tunnel.local_port))
 
 
+def test_the_tunnel_ends_with_a_killed_app(tmp_path):
+    pipes = dict.fromkeys(["stdin", "stdout"], subprocess.PIPE)
+    with socket.create_server(("127.0.0.1", 0)) as page:
+        command = [sys.executable, "-c", APP, tmp_path, str(page.getsockname()[1])]
+        with subprocess.Popen(command, cwd=Path(__file__).parents[3], text=True, **pipes) as app:
+            port = int(app.stdout.readline().rpartition(":")[2])
+            assert is_listening(port)
+            app.kill()
+        eventually(lambda: not is_listening(port))
+
+
 def test_a_link_ends_when_its_time_is_up(share):
     link = share(terms=Terms(wifi=True))
     assert 7100 < link.seconds_left <= 7200
@@ -36,14 +62,18 @@ def test_a_link_ends_when_its_time_is_up(share):
 
 def test_a_link_ends_when_its_tunnel_dies(share):
     link = share()
-    tunneling.CURRENT_TUNNELS[-1].proc.kill()
+    tunneling.CURRENT_TUNNELS[-1].proc.terminate()
     eventually(lambda: link.stage == "ended")
     assert "tunnel closed" in link.reason.en
 
 
 @pytest.mark.parametrize(
     ("mood", "seconds", "cause"),
-    [("refused", PATIENCE, "connection refused"), ("silent", 1, "no answer")],
+    [
+        ("refused", PATIENCE, "connection refused"),
+        ("silent", 1, "no answer"),
+        ("crashed", PATIENCE, "program stopped"),
+    ],
 )
 def test_a_tunnel_that_fails_or_hangs_is_explained(share, monkeypatch, mood, seconds, cause):
     monkeypatch.setenv("TUNNEL_MOOD", mood)

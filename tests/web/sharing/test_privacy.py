@@ -114,7 +114,7 @@ def test_nothing_of_an_unticked_tool_reaches_a_visitor(share, ollama):
     "kind", [{"needs_approval": True}, {"source": "workspace"}, {"source": "mcp"}]
 )
 def test_tools_that_may_act_cannot_be_ticked(share, kind):
-    with pytest.raises(UserError, match=r"ring_bell.* not a tool that can be shared"):
+    with pytest.raises(UserError, match=r"ring_bell.* not a tool that can be shared.*cannot check"):
         share(own_tool(**kind), ticked=["ring_bell"])
 
 
