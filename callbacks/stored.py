@@ -1,6 +1,6 @@
-"""Small files of settings in the data folder."""
+"""Small files of settings in the data folder, and how any file there is replaced."""
 
-import tempfile
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +10,17 @@ from pydantic import BaseModel, ValidationError
 
 from callbacks import paths
 from callbacks.engine.text import UserError
+
+
+def replace_file(file: Path, content: bytes) -> None:
+    """A kill or a power cut leaves the old content or the new. The caller keeps writers apart."""
+    draft = file.with_name(f"{file.name}.draft")
+    draft.touch(mode=0o600)
+    with draft.open("wb") as stream:
+        stream.write(content)
+        stream.flush()
+        os.fsync(stream.fileno())
+    draft.replace(file)
 
 
 class Stored(BaseModel):
@@ -48,14 +59,9 @@ class Stored(BaseModel):
             settings.save()
 
     def save(self) -> None:
-        """Replace the file in one step, so that a crash leaves the old settings or the new."""
         file = self.file()
         try:
-            with tempfile.TemporaryDirectory(dir=file.parent) as folder:
-                draft = Path(folder, file.name)
-                draft.touch(mode=0o600)
-                draft.write_text(self.model_dump_json(indent=2), encoding="utf-8")
-                draft.replace(file)
+            replace_file(file, self.model_dump_json(indent=2).encode())
         except OSError as error:
             raise UserError(
                 f"The settings could not be saved in {file}. Check that the disk has room.",

@@ -17,9 +17,7 @@ def run_turn(chat: Chat, question: str, *, as_json: bool) -> Turn:
     screen = _Screen(chat, streams=sys.stdout.isatty() and not as_json)
     turn = screen.follow(chat.stream(question))
     if turn.needs_home_city and can_ask() and (city := prompt(_ask_city(turn))):
-        preferences = Preferences.load()
-        preferences.home_city = city
-        preferences.save()
+        Preferences.remember(home_city=city)
         chat.options = replace(chat.options, home_city=city)
         turn = screen.follow(chat.retry())
     if turn.answer and not as_json and not screen.streams:

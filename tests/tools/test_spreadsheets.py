@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from callbacks.tools import UserError, load_tools
-from callbacks.tools.made import preview_sheet
+from callbacks.tools.sheets.cells import show
+from callbacks.tools.sheets.reader import read_sheet
 
 CLEAN = """Código,Produto,Preço (R$),Entrega
 007,Fogão,1299.90,2025-05-17
@@ -27,6 +28,10 @@ Código;Produto;Preço;Entrega
 340;Pão francês;R$\xa012,00;02/06/2025
 """
 STOVE = "Fogão: código é 007, preço é R$ 1.299,90, entrega é 17 de maio de 2025."
+
+
+def shown(sheet):
+    return [[show(cell, "en") for cell in row] for row in sheet.rows]
 
 
 def lookup(folder, content, encoding="utf-8"):
@@ -59,7 +64,7 @@ def test_files_as_people_save_them_give_the_same_answers(tmp_path, call, content
 def test_a_workbook_reads_as_excel_shows_it(tmp_path, call):
     path = tmp_path / "loja.xlsx"
     with xlsxwriter.Workbook(path) as book:
-        book.add_worksheet("Capa").write("A1", "Loja")
+        book.add_worksheet("Capa").write_column("A1", ["Loja", "Exportado em maio"])
         sheet = book.add_worksheet("Preços")
         sheet.merge_range("B1:E1", "Tabela de preços")
         sheet.write_row("B3", ["Código", "Produto", "Preço", "Entrega"])
@@ -80,9 +85,10 @@ def test_a_workbook_reads_as_excel_shows_it(tmp_path, call):
             for column, (value, pattern) in enumerate(cells, 1):
                 sheet.write(row, column, value, book.add_format({"num_format": pattern}))
     assert call(load_tools([path])[0], "fogão", language="pt").text == STOVE
-    preview = preview_sheet(path, "pt", "Aulas")
-    assert (preview.tabs, preview.row_count) == (("Capa", "Preços", "Aulas"), 2)
-    assert preview.rows[1] == ["Segunda", "09:00", "75%", "01001-000"]
+    assert shown(read_sheet(path, "Capa")) == [["Exportado em maio"]]
+    lessons = read_sheet(path, "Aulas")
+    assert lessons.tabs == ("Capa", "Preços", "Aulas")
+    assert shown(lessons)[1:] == [["Segunda", "09:00", "75%", "01001-000"]]
 
 
 @pytest.mark.parametrize(
@@ -162,7 +168,7 @@ def test_any_table_of_words_is_read_back(tmp_path_factory, rows, delimiter):
     csv.writer(text, delimiter=delimiter).writerows([["one", "two", "three"], *rows])
     path = tmp_path_factory.getbasetemp() / "words.csv"
     path.write_bytes(text.getvalue().encode())
-    assert preview_sheet(path, "en").rows == rows
+    assert shown(read_sheet(path)) == rows
 
 
 @given(st.binary() | st.text('a1.,;"\n\r$ -/').map(str.encode), st.text(max_size=10))

@@ -1,15 +1,6 @@
 """Tools made without code, and the store that keeps them across restarts."""
 
 from callbacks.tools.made.recipes import Catalogue, Formula, Lookup, Recipe, WebAddress
-from callbacks.tools.made.store import Preview, ToolStore, preview_sheet
+from callbacks.tools.made.store import ToolStore
 
-__all__ = [
-    "Catalogue",
-    "Formula",
-    "Lookup",
-    "Preview",
-    "Recipe",
-    "ToolStore",
-    "WebAddress",
-    "preview_sheet",
-]
+__all__ = ["Catalogue", "Formula", "Lookup", "Recipe", "ToolStore", "WebAddress"]

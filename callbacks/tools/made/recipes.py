@@ -1,5 +1,6 @@
 """What the owner fills in to make a tool. A recipe is what gets stored."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -10,7 +11,7 @@ from callbacks.tools.builtin.products import catalogue_tools
 from callbacks.tools.made.formula import formula_tool
 from callbacks.tools.made.web_address import web_address_tool
 from callbacks.tools.sheets.lookup import lookup_tool
-from callbacks.tools.sheets.reader import read_sheet
+from callbacks.tools.sheets.reader import Sheet
 
 
 @dataclass(frozen=True)
@@ -55,14 +56,16 @@ class WebAddress:
 
 
 Recipe = Lookup | Catalogue | Formula | WebAddress
+Reader = Callable[[Path, str], Sheet]
+"""Gives the sheet of a file and tab, which it may have read before."""
 
 
-def build(recipe: Recipe) -> list[Tool]:
+def build(recipe: Recipe, read: Reader) -> list[Tool]:
     match recipe:
         case Catalogue():
-            return catalogue_tools(read_sheet(recipe.file, recipe.tab))
+            return catalogue_tools(read(recipe.file, recipe.tab))
         case Lookup():
-            tool = lookup_tool(read_sheet(recipe.file, recipe.tab), recipe.name, recipe.description)
+            tool = lookup_tool(read(recipe.file, recipe.tab), recipe.name, recipe.description)
         case Formula():
             tool = formula_tool(recipe.name, recipe.formula, recipe.description, recipe.language)
         case WebAddress():

@@ -1,45 +1,27 @@
 """The made tools on disk: one JSON file of recipes, beside copies of their spreadsheets."""
 
 import json
-import os
 import shutil
 import tempfile
 import threading
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from filelock import FileLock
 from pydantic import Field, TypeAdapter
 
-from callbacks.engine.text import Language, UserError
+from callbacks.engine.text import UserError
 from callbacks.engine.tool import Tool
 from callbacks.paths import data_folder
-from callbacks.tools.made.recipes import Catalogue, Lookup, Recipe, build
+from callbacks.stored import replace_file
+from callbacks.tools.made.recipes import Catalogue, Lookup, Reader, Recipe, build
 from callbacks.tools.naming import tool_name
-from callbacks.tools.sheets.cells import show
 from callbacks.tools.sheets.reader import read_sheet
 
 FORMAT_VERSION = 1
-PREVIEW_ROWS = 5
 _Stored = list[Annotated[Recipe, Field(discriminator="kind")]]
-
-
-@dataclass(frozen=True)
-class Preview:
-    columns: tuple[str, ...]
-    rows: list[list[str]]
-    row_count: int
-    tabs: tuple[str, ...]
-    tab: str
-
-
-def preview_sheet(file: Path, language: Language, tab: str = "") -> Preview:
-    """The first rows as the tool would word them."""
-    sheet = read_sheet(file, tab)
-    rows = [[show(cell, language) for cell in row] for row in sheet.rows[:PREVIEW_ROWS]]
-    return Preview(sheet.columns, rows, len(sheet.rows), sheet.tabs, sheet.tab)
 
 
 class ToolStore:
@@ -82,13 +64,20 @@ class ToolStore:
         """By recipe name, why it gives no tool."""
         return {r.name: why for r, why in self._build_all().items() if isinstance(why, UserError)}
 
-    def save(self, recipe: Recipe, *, replacing: str = "", taken: Iterable[str] = ()) -> list[Tool]:
+    def save(
+        self,
+        recipe: Recipe,
+        *,
+        replacing: str = "",
+        taken: Iterable[str] = (),
+        read: Reader = read_sheet,
+    ) -> list[Tool]:
         """Add a recipe or edit the one named `replacing`. `taken` are other tools' names."""
         with self._lock:
             old = self.recipes()
             others = [other for other in old if other.name != replacing]
             _check_name(recipe, others, set(taken) - {replacing and tool_name(replacing)})
-            tools = build(recipe)
+            tools = build(recipe, read)
             if isinstance(recipe, Lookup | Catalogue):
                 recipe = replace(recipe, file=self._copy(recipe.file))
             edited = [recipe if other.name == replacing else other for other in old]
@@ -134,7 +123,7 @@ def _sheet_folders(recipes: list[Recipe]) -> set[Path]:
 
 def _attempt(recipe: Recipe) -> list[Tool] | UserError:
     try:
-        return build(recipe)
+        return build(recipe, read_sheet)
     except UserError as error:
         return error
 
@@ -153,14 +142,8 @@ def _check_name(recipe: Recipe, others: list[Recipe], taken: set[str]) -> None:
 
 
 def _write_through(path: Path, content: bytes) -> None:
-    """A kill at any moment leaves the old content or the new."""
-    draft = path.with_name(f"{path.name}.draft")
     try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        replace_file(path, content)
     except OSError as error:
         raise UserError(
             f"The tool could not be saved in {path.parent} ({error.strerror}).",

@@ -25,10 +25,12 @@ from callbacks.tools.sheets.limits import (
 _BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
 _CURRENCY = re.compile(CURRENCY_SIGN)
 _CODE_FORMAT = r"00[0./()\- ]*0|00"
+_MOST_COVER_LINES = 5
 
 
 def read_workbook(path: Path, tab: str) -> tuple[list[list[Cell]], tuple[str, ...], str]:
     """The rows of this tab, or of the first with data; the visible tabs; and the one read."""
+    short_list = None
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_MEGABYTES * 10**6:
@@ -37,11 +39,19 @@ def read_workbook(path: Path, tab: str) -> tuple[list[list[Cell]], tuple[str, ..
                 sheets = workbook.sheets_metadata
                 tabs = tuple(s.name for s in sheets if s.visible == SheetVisibleEnum.Visible)
                 for name in [tab] if tab else tabs:
-                    if len(rows := _read_tab(workbook, archive, name, path)) > 1:
+                    if len(rows := _read_tab(workbook, archive, name, path)) < 2:
+                        continue
+                    if not _may_be_a_cover(rows):
                         return rows, tabs, name
+                    short_list = short_list or (rows, tabs, name)
     except (CalamineError, zipfile.BadZipFile, ElementTree.ParseError, LookupError) as error:
         raise unreadable(path) from error
-    return [], tabs, tab
+    return short_list or ([], tabs, tab)
+
+
+def _may_be_a_cover(rows: list[list[Cell]]) -> bool:
+    """A title and a few notes, which count as data only if no other tab has any."""
+    return len(rows) <= _MOST_COVER_LINES and all(sum(map(bool, row)) == 1 for row in rows)
 
 
 def _read_tab(

@@ -9,9 +9,11 @@ from markupsafe import Markup
 
 from callbacks.engine.text import Language, Text, UserError
 from callbacks.engine.tool import Tool
-from callbacks.tools.made import Catalogue, Formula, Lookup, Recipe, WebAddress, preview_sheet
+from callbacks.tools.made import Catalogue, Formula, Lookup, Recipe, WebAddress
+from callbacks.tools.sheets.cells import show
 from callbacks.tools.sheets.grid import SHEET_SUFFIXES
 from callbacks.tools.sheets.limits import MAX_MEGABYTES, too_large
+from callbacks.tools.sheets.reader import Sheet
 from callbacks.tools.shelf import Shelf
 from callbacks.web.render.html import Child, join, tag
 from callbacks.web.workshop import controls
@@ -20,6 +22,7 @@ from callbacks.web.workshop.uploads import Uploads
 
 Fields = defaultdict[str, str]
 
+PREVIEW_ROWS = 5
 TITLES = {
     "lookup": Text("From a spreadsheet", "A partir de uma planilha"),
     "formula": Text("From a formula", "A partir de uma fórmula"),
@@ -111,7 +114,9 @@ class Editor:
     def save(self, action: Action) -> list[Tool]:
         taken = [name for tool in self._shelf.all() for name in (tool.name, *tool.aliases)]
         recipe, replacing = self._recipe(action), action.fields["replacing"]
-        tools = self._shelf.store.save(recipe, replacing=replacing, taken=taken)
+        tools = self._shelf.store.save(
+            recipe, replacing=replacing, taken=taken, read=self._uploads.read
+        )
         self.discard(action)
         for tool in tools:
             self._shelf.switch(tool.name, on=True)
@@ -134,9 +139,10 @@ class Editor:
         else:
             file = self._file(fields)
             try:
-                preview = _preview(file, fields, language) if file else None
+                sheet = self._uploads.read(file, fields["tab"]) if file else None
             except UserError as unreadable:
-                preview, error = None, error or unreadable.text
+                sheet, error = None, error or unreadable.text
+            preview = _preview(sheet, fields, language) if sheet else None
             parts = [_drop_zone(file, language), preview, name if preview else None]
             can_save = preview is not None
         if can_save and fields["kind"] != "catalogue":
@@ -207,14 +213,12 @@ def _drop_zone(file: Path | None, language: Language) -> Markup:
     return tag("label", "drop is-filled" if file else "drop", words, chooser)
 
 
-def _preview(file: Path, fields: Fields, language: Language) -> Markup:
-    """The first rows, and the choices that depend on them."""
-    sheet = preview_sheet(file, language, fields["tab"])
+def _preview(sheet: Sheet, fields: Fields, language: Language) -> Markup:
+    """The first rows as the tool would word them, and the choices that depend on them."""
+    first = sheet.rows[:PREVIEW_ROWS]
     head = tag("tr", "", *(tag("th", "", column) for column in sheet.columns))
-    rows = (tag("tr", "", *(tag("td", "", cell) for cell in cells)) for cells in sheet.rows)
-    count = ROWS.of(language).format(
-        len(sheet.rows), format_decimal(sheet.row_count, locale=language)
-    )
+    rows = (tag("tr", "", *(tag("td", "", show(c, language)) for c in cells)) for cells in first)
+    count = ROWS.of(language).format(len(first), format_decimal(len(sheet.rows), locale=language))
     tabs = controls.choice("tab", [(tab, tab) for tab in sheet.tabs], sheet.tab, "new")
     uses = [(kind, use.of(language)) for kind, use in USES.items()]
     return join(

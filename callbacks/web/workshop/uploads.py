@@ -5,6 +5,8 @@ import secrets
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from callbacks.tools.sheets.reader import Sheet, read_sheet
+
 _MOST_KEPT = 4
 
 
@@ -13,6 +15,7 @@ class Uploads:
 
     def __init__(self) -> None:
         self._folders: dict[str, TemporaryDirectory[str]] = {}
+        self._last_read: dict[tuple[Path, str], Sheet] = {}
 
     def keep(self, file_name: str, content: str) -> str:
         """Takes the content in base64, and returns the file's key."""
@@ -27,6 +30,14 @@ class Uploads:
         folder = self._folders.get(key)
         return next(Path(folder.name).iterdir(), None) if folder else None
 
+    def read(self, file: Path, tab: str) -> Sheet:
+        """One reading serves a form's previews and its saving, as our copies never change."""
+        if not (sheet := self._last_read.get((file, tab))):
+            sheet = read_sheet(file, tab)
+            self._last_read = {(file, tab): sheet, (file, sheet.tab): sheet}
+        return sheet
+
     def discard(self, key: str) -> None:
+        self._last_read = {}
         if folder := self._folders.pop(key, None):
             folder.cleanup()

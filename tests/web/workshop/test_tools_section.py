@@ -1,11 +1,13 @@
 """Making, trying and switching tools, in Chromium."""
 
 import json
+from unittest.mock import Mock
 
 import xlsxwriter
 from playwright.sync_api import expect
 
 from callbacks.tools.made import ToolStore
+from callbacks.tools.sheets import reader
 from tests.support.scripted_mcp import server
 
 
@@ -31,13 +33,16 @@ class Workshop:
         self.bench.locator("[type=file]").set_input_files(file)
 
 
-def test_a_spreadsheet_becomes_a_tool_and_then_the_catalogue(ollama, site, visit, tmp_path):
+def test_a_spreadsheet_becomes_a_tool_and_then_the_catalogue(
+    ollama, site, visit, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(reader, "read_grid", reading := Mock(wraps=reader.read_grid))
     prices, empty = tmp_path / "Preços.csv", tmp_path / "vazia.csv"
     rows = "Tabela\n\nProduto;Preço\nViolão <b>;R$ 1.299,90\nFlauta;R$ 89,50\n"
     prices.write_bytes(rows.encode("cp1252"))
     empty.write_text("")
     with xlsxwriter.Workbook(tmp_path / "nova.xlsx") as book:
-        book.add_worksheet("Sheet").write_column("A1", ["Nota", "rascunho"])
+        book.add_worksheet("Sheet").write_column("A1", ["Nota", *"abcdef"])
         sheet = book.add_worksheet("Loja")
         sheet.write_column("A1", ["Produto", "Flauta", "Gaita"])
         sheet.write_column("B1", ["Preço", 95, 40])
@@ -55,6 +60,7 @@ def test_a_spreadsheet_becomes_a_tool_and_then_the_catalogue(ollama, site, visit
     expect(shop.bench.locator("td").first).to_have_text("Violão <b>")
     shop.press("Salvar")
     expect(shop.tool("precos")).to_contain_text("tokens (estimativa)")
+    assert [call.args[0].name for call in reading.call_args_list].count(prices.name) == 1
     shop.fill(query="violao")
     shop.press("Executar")
     expect(shop.outcome).to_contain_text("1.299,90")
