@@ -81,6 +81,12 @@ def test_a_page_is_reduced_to_its_text(store, web, call):
     assert call(store.save(WebAddress("Hours", web.url + "/old"))[0]).text == "Até às 18h"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_short_reply_keeps_its_signs(store, web, call, encoding):
+    web.routes["/now"] = lambda _: "25°C".encode(encoding)
+    assert call(store.save(WebAddress("Now", web.url + "/now"))[0]).text == "25°C"
+
+
 def test_a_redirect_cannot_change_the_host(store, web, call):
     elsewhere = web.url.replace("127.0.0.1", "localhost") + "/elsewhere"
     web.routes["/go"] = lambda _: Reply(status=302, headers={"Location": elsewhere})

@@ -5,10 +5,9 @@ import re
 from html.parser import HTMLParser
 from urllib.parse import quote, urlsplit
 
-import charset_normalizer
-
 from callbacks.engine.text import UserError
 from callbacks.engine.tool import Arguments, Context, Result, Tool
+from callbacks.tools.decoding import decode
 from callbacks.tools.fetch import fetch, refuse_with_sample_data
 from callbacks.tools.naming import plain_name, required, tool_name
 
@@ -76,11 +75,8 @@ class _PageText(HTMLParser):
 
 
 def _readable(body: bytes, host: str) -> str:
-    encodings = ["utf_8", "cp1252"]
-    text = str(
-        charset_normalizer.from_bytes(body, threshold=1, cp_isolation=encodings).best() or ""
-    )
-    if not text.strip() or "\0" in text:
+    text = decode(body) or ""
+    if not text.strip():
         raise UserError(
             f"{host} sent no text. Use an address that returns text, JSON or a page.",
             f"{host} não enviou texto. Use um endereço que devolva texto, JSON ou uma página.",
