@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 
 import pytest
 from rapidfuzz import fuzz, process
@@ -70,11 +71,21 @@ def test_a_failed_turn_is_recorded_and_the_run_goes_on(run):
     assert ["error" in result for result in results] == [True, True]
 
 
+@pytest.mark.parametrize(("form", "newline"), [("NFD", "\n"), ("NFC", "\r"), ("NFC", "\r\n")])
+def test_cases_read_the_same_however_they_were_saved(tmp_path, form, newline):
+    case = '{"id": %d, "turns": ["Oi\u2028"], "expect": {"words": ["fogão"]}}'
+    path = tmp_path / "cases.jsonl"
+    path.write_bytes(unicodedata.normalize(form, newline.join([case % 1, case % 2])).encode())
+    assert [case.expect.words for case in read_cases(path)] == [["fogão"], ["fogão"]]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("", "holds no cases"),
         ('\n{"id": "a"}', "line 2, is not a case: turns"),
+        ('\n{"id": "a",}\n', "line 2, is not a case: .*comma at column 12"),
+        ('{"id": "a", "turns": ["Hi"], "expect": {"numbers": [NaN]}}', "finite number"),
         (
             json.dumps({"id": "a"} | PRICE) + "\n" + json.dumps({"id": "a"} | PRICE),
             "repeats the id",

@@ -1,9 +1,11 @@
 """The formats of cases and results."""
 
+import io
+import unicodedata
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from callbacks.engine.text import Language, UserError
 from callbacks.tools.decoding import text_of
@@ -26,9 +28,9 @@ class CallMade(BaseModel):
 
 class Expected(BaseModel):
     tools: list[str] = []
-    numbers: list[float] = []
+    numbers: list[FiniteFloat] = []
     words: list[str] = []
-    earlier: list[float] = []
+    earlier: list[FiniteFloat] = []
     calls: list[CallMade] | None = None
     """Each argument lists its accepted values, with "" if it may be left out."""
 
@@ -61,14 +63,17 @@ def read_cases(path: Path) -> list[Case]:
             f"Não foi possível ler {path}: {error.strerror}. Confira o caminho.",
         ) from None
     cases: dict[str, Case] = {}
-    for number, line in enumerate(text.split("\n"), 1):
+    # Composed as a model writes them, or an expected word with an accent would never be found.
+    lines = io.StringIO(unicodedata.normalize("NFC", text), newline=None)
+    for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         try:
-            case = Case.model_validate_json(line)
+            case = Case.model_validate_json(line.rstrip())
         except ValidationError as error:
             first = error.errors()[0]
             problem = f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()
+            problem = problem.replace("at line 1 column", "at column")
             raise UserError(
                 f"{path}, line {number}, is not a case: {problem}. See docs/evaluation.md.",
                 f"{path}, linha {number}, não é um caso: {problem}. Veja docs/evaluation.md.",
