@@ -53,9 +53,6 @@ class Shelf:
     def enabled(self) -> list[Tool]:
         return [tool for tool in self.all() if self._off.isdisjoint(_switch_names(tool))]
 
-    def is_on(self, name: str) -> bool:
-        return self._off.isdisjoint(self._names_of(name))
-
     def switch(self, name: str, on: bool) -> None:
         names = self._names_of(name)
         with _Switches.editing() as switches:

@@ -63,7 +63,7 @@ class ChatView:
         with page.section("chat", CHAT), gr.Row(elem_id="stage"):
             with gr.Column(elem_id="talk", min_width=340):
                 self._lay_out_chat()
-            with gr.Column(elem_id="panels", min_width=340) as self.side:
+            with gr.Column(elem_id="panels", min_width=340):
                 self.panels = []
                 for panel in PANELS:
                     fold = gr.Accordion(elem_id=panel.name, elem_classes="step")

@@ -271,7 +271,7 @@ def test_pasted_servers_trust_and_switches_are_kept(start, home):
 
     second = start(other=server("a"))
     assert asking(second) == ["b_c", "other_a"]
-    assert not second.is_on("mine_a") and second.is_on("other_a")
+    assert {"mine_a", "other_a"} & {tool.name for tool in second.enabled()} == {"other_a"}
     second.mcp.add(json.dumps({"mine": server("a", says="another program")}))
     assert asking(second) == ["mine_a", "other_a"]
     second.mcp.remove("mine")

@@ -21,7 +21,7 @@ MAX_CHARACTERS = 200_000
 MAX_SERVERS = 50
 _VARIABLE = re.compile(r"\$\{(?:env:)?([\w:-]+?)(?::-([^}]*))?\}")
 _CODE_FENCE = re.compile(r"^```\w*", re.MULTILINE)
-_EXAMPLE = '{"mcpServers": {"time": {"command": "uvx", "args": ["mcp-server-time"]}}}'
+EXAMPLE = '{"mcpServers": {"time": {"command": "uvx", "args": ["mcp-server-time"]}}}'
 
 
 class Entry(BaseModel, coerce_numbers_to_str=True, populate_by_name=True):
@@ -122,8 +122,8 @@ def parse_entries(text: str) -> dict[str, Entry]:
             found = found.get(key, found)
     if not isinstance(found, dict) or not any(map(_is_entry, found.values())):
         raise UserError(
-            f"No server with a command or url was found. It should look like {_EXAMPLE}",
-            f"Nenhum servidor com command ou url foi encontrado. O formato é {_EXAMPLE}",
+            f"No server with a command or url was found. It should look like {EXAMPLE}",
+            f"Nenhum servidor com command ou url foi encontrado. O formato é {EXAMPLE}",
         )
     if len(found) > MAX_SERVERS:
         raise _too_big()
@@ -164,8 +164,8 @@ def _entry(name: str, value: Any) -> Entry:
         problem = error.errors()[0]
         where = ".".join(map(str, (name, *problem["loc"][:2])))
         raise UserError(
-            f"{where} is not right: {problem['msg']}. Compare it with {_EXAMPLE}",
-            f"{where} não está certo: {problem['msg']}. Compare com {_EXAMPLE}",
+            f"{where} is not right: {problem['msg']}. Compare it with {EXAMPLE}",
+            f"{where} não está certo: {problem['msg']}. Compare com {EXAMPLE}",
         ) from None
 
 

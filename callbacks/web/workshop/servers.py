@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from callbacks.engine.text import Language, Text
 from callbacks.tools.mcp import ServerStatus
+from callbacks.tools.mcp.config import EXAMPLE
 from callbacks.web.render.html import Child, join, tag
 from callbacks.web.workshop import controls
 from callbacks.web.workshop.controls import CANCEL, button, field, row, switch, text_box
@@ -19,7 +20,6 @@ CONFIGURATION_HINT = Text(
     "O mesmo JSON do Claude Desktop ou do Cursor. Conectar executa neste computador os comandos "
     "que ele contém, então cole apenas o que for de confiança.",
 )
-EXAMPLE = '{"mcpServers": {"time": {"command": "uvx", "args": ["mcp-server-time"]}}}'
 CONNECT = Text("Connect", "Conectar")
 RESTART = Text("Restart", "Reiniciar")
 REMOVE = Text("Remove", "Remover")
