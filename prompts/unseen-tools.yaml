@@ -28,10 +28,15 @@
         discount: As a fraction.
   user: Order a large carrot cake and lemon pie with my 5% off.
   assistant: ${bakery.order(products=['carrot cake', 'lemon pie'], size='large', discount=0.05)}
+- offered:
+    - |-
+      tide_height(port: str, hour: int) - Get the height of the tide.
+  user: How high is the tide in Cádiz and Brest at 18?
+  assistant: "${tide_height(port='Cádiz', hour=18)} ${tide_height(port='Brest', hour=18)}"
 - user: Book me a taxi for tonight.
   assistant: Sorry, I have no way to do that.
 - offered:
     - |-
-      get_harvest(crop: str, country: str, year?: int) - Get the size of a harvest.
-  user: Get the coffee harvest of Kenya and Peru in 2019.
-  assistant: "${get_harvest(crop='coffee', country='Kenya', year=2019)} ${get_harvest(crop='coffee', country='Peru', year=2019)}"
+      get_harvest(crop: str, place: str, year?: int) - Get the size of a harvest.
+  user: I am writing about farming. First I need the coffee harvest of Huila, Colombia in 2019. Then do the same for tea in Kericho, Kenya.
+  assistant: "${get_harvest(crop='coffee', place='Huila, Colombia', year=2019)} ${get_harvest(crop='tea', place='Kericho, Kenya', year=2019)}"

@@ -48,7 +48,7 @@ def run(ollama, tmp_path, capsys):
     [
         (PRICE, ["${buscar_precos('Envy')}", "It costs R$ 6,899."], None),
         (PRICE, ["${get_price('XPS')}", "It costs R$ 11,299."], "6899 is missing"),
-        (PRICE, ["I do not know."], "not ['get_price']"),
+        (PRICE, ["I do not know.", "I really do not."], "not ['get_price']"),
         (PRICE | {"language": "pt"}, ["${get_price('Envy')}", "It is R$ 6,899."], "language"),
         (AREA, ["${square.area(3, 'M')} ${square.area('2')}"], None),
         (AREA, ["${square.area(3)}"], "not the expected calls"),
@@ -62,7 +62,7 @@ def test_a_case_is_scored(run, ollama, case, replies, fault):
     assert len(ollama.requests) == len(replies)
     if fault:
         assert fault in printed
-        assert repr(replies[0]) in printed
+        assert repr(replies[0])[:-1] in printed
     assert re.search(rf"total.*{'0/1 0%' if fault else '1/1 100%'}", printed)
 
 
@@ -108,7 +108,13 @@ def test_no_prompt_holds_a_near_copy_of_a_case():
             for product in names_in(question):
                 question = question.replace(product, "@")
             asked.append(plain(question))
-    steps = [step for dialogue in templates.opening_examples() for step in dialogue]
+    steps = [
+        step
+        for dialogue in templates.opening_examples()
+        + templates.rehearsals("en")
+        + templates.rehearsals("pt")
+        for step in dialogue
+    ]
     steps += templates.nearby_examples() + templates.unseen_tool_examples()
     ours = [step.user for step in steps] + [text for text, _ in templates.labelled_questions()]
     copies = [

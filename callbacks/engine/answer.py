@@ -8,7 +8,7 @@ from callbacks.engine.numbers import Number, find_numbers
 
 # A short opening may yet turn out to be scaffolding before a call.
 _SHORTEST_SHOWN = 12
-_LABEL = re.compile(r"^(?:Result|Resultado|Answer|Resposta|Output|Saída)\s*:\s*")
+_LABEL = re.compile(r"^(?:Result|Resultado|Answer|Resposta|Output|Saída|Error?)\s*:\s*")
 _SENTENCE_END = re.compile(r"(?<!\d)[.!?](?=\s)|(?<=\d)[.!?](?=\s+[^\W\d])|\n")
 _SHORTEST_LOOP = 30
 

@@ -5,12 +5,12 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 
 from callbacks.engine.events import Event
+from callbacks.engine.intent import classifier
 from callbacks.engine.language import detect
 from callbacks.engine.model import Message, Model, Request
 from callbacks.engine.numbers import find_numbers, parse_number
 from callbacks.engine.options import Options
 from callbacks.engine.record import Call, Pass, Turn
-from callbacks.engine.router import classifier
 from callbacks.engine.tool import Tool
 from callbacks.engine.turn import Setup, TurnRun
 

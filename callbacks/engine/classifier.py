@@ -2,38 +2,43 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from callbacks.engine.numbers import in_digits
 from callbacks.engine.text import fold
 
 NAMED = "@"
 """Stands for a name that a tool knows."""
 
 _NUMBER = "0"
-_SMOOTHING = 0.8
+_SMOOTHING = 0.6
 # Whether names and numbers are present tells more than their frequency suggests.
 _SHAPE_WEIGHT = 2
 _STEPS = 16
-_APPLIES_FROM = 0.42
 
 Vector = NDArray[np.float64]
 
 
 def _features(text: str) -> set[str]:
-    plain = re.sub(r"\d[\d.,]*", _NUMBER, fold(text[:2000]))
+    plain = re.sub(r"\d[\d.,]*", _NUMBER, fold(in_digits(text[:2000])))
     words = re.findall(r"[^\W\d_]+|[0@%*+/^°$]", plain)
     shapes = [shape for shape in (NAMED, _NUMBER) if shape in words]
+    clauses = re.split(r"(?<=[.?!,])\s+", plain.strip())
+    request = ([clause for clause in clauses if "?" in clause] or clauses)[-1]
     return {
         *(f" {w} "[i : i + n] for w in words for n in (3, 4) for i in range(len(w) + 3 - n)),
         *(f"word {word}" for word in words),
         *(f"pair {a} {b}" for a, b in pairwise(["start", *words, "end"])),
         *(f"shape {shape} {min(words.count(shape), 2)}" for shape in shapes),
         *(f"shape {shape}" for shape in shapes),
+        *(f"request {word}" for word in re.findall(r"\w+|@", request)),
+        *(["shape proper name"] if re.search(r"\w [A-Z][a-zà-ú]", text) else []),
         f"shape all {shapes}",
+        f"shape length {min(len(text.split()) // 4, 4)}",
     }
 
 
@@ -66,12 +71,11 @@ class _SparseRows:
 class Classifier:
     def __init__(self, examples: Sequence[tuple[str, Collection[str]]]) -> None:
         self._labels = sorted({label for _, labels in examples for label in labels})
-        self._combinations = sorted({tuple(sorted(labels)) for _, labels in examples})
         features = [_features(question) for question, _ in examples]
         counts = Counter(feature for found in features for feature in found)
         kept = sorted(feature for feature, count in counts.items() if count > 1)
         self._columns = {feature: column for column, feature in enumerate(kept)}
-        self._importance = np.log([len(examples) / counts[feature] for feature in kept])
+        self._importance = np.sqrt(np.log([len(examples) / counts[feature] for feature in kept]))
         self._importance[[feature.startswith("shape ") for feature in kept]] *= _SHAPE_WEIGHT
 
         vectors = [self._vector(found) for found in features]
@@ -83,13 +87,6 @@ class Classifier:
         """About 1 for a label that surely applies, about 0 for one that does not."""
         columns, values = self._vector(_features(question))
         return dict(zip(self._labels, (values @ self._weights[columns]).tolist(), strict=True))
-
-    def choose(self, scores: Mapping[str, float]) -> tuple[str, ...]:
-        """The best of the combinations in the examples, among the labels that have a score."""
-        return max(
-            (labels for labels in self._combinations if scores.keys() >= set(labels)),
-            key=lambda labels: sum(scores[label] - _APPLIES_FROM for label in labels),
-        )
 
     def _vector(self, features: set[str]) -> tuple[list[int], Vector]:
         columns = sorted(self._columns[f] for f in features if f in self._columns)

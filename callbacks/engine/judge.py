@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from rapidfuzz import fuzz
+
 from callbacks.engine import repairs, results
 from callbacks.engine.answer import Answer
 from callbacks.engine.binding import Toolbox
@@ -12,7 +14,7 @@ from callbacks.engine.numbers import Number, values_in
 from callbacks.engine.record import Call, Note, Pass, Turn
 from callbacks.engine.repairs import Repair
 from callbacks.engine.router import Route
-from callbacks.engine.text import Text, UserError
+from callbacks.engine.text import Text, UserError, fold
 from callbacks.engine.tool import Tool
 
 Verdict = str | Repair | None
@@ -21,6 +23,9 @@ Verdict = str | Repair | None
 _ASKS_FOR_A_LANGUAGE = re.compile(r"(?i)ingl[eê]s|english|portugu|tradu[zç]|translat")
 _LONGEST_QUOTED_RESULT = 600
 _MOST_TO_CHOOSE_FROM = 8
+_ECHO = 80
+# Ollama drops the stream, with no word of why, once a token has come 30 times in a row.
+_STUCK = re.compile(r"([\w\n])\1{24}$|(\w[^(]{3,18}?)\2{7}$")
 
 
 class Judge:
@@ -35,7 +40,8 @@ class Judge:
     @property
     def may_stream(self) -> bool:
         """After a failure, a model may well claim success, so its words wait for the check."""
-        return not self._failures() and not self._is_a_false_start(self._turn.passes[-1])
+        is_a_guess = self._skips_a_sure_call() and "consult" not in self._tried
+        return not (is_a_guess or self._failures() or self._is_a_false_start(self._turn.passes[-1]))
 
     def needs_source(self, text: str, number: Number) -> bool:
         """General knowledge may hold figures. What a tool knows may not be guessed."""
@@ -49,13 +55,17 @@ class Judge:
     def has_heard_enough(self, model_pass: Pass, answer: Answer) -> bool:
         if model_pass.calls:
             return any(call.status == "unused" for call in model_pass.calls)
-        return bool(answer.invented or answer.before_loop)
+        return bool(answer.invented or answer.before_loop or _is_stuck(model_pass))
 
     def after_pass(self, model_pass: Pass, answer: Answer, evidence: Evidence) -> Verdict:
         if model_pass.calls:
             return self._after_calls(model_pass)
         if self._is_a_false_start(model_pass):
             return self._second_try(repairs.NO_NEW_CALL)
+        if self._skips_a_sure_call() and self._first_time("consult"):
+            return repairs.consult(self._tools_still_due())
+        if _is_stuck(model_pass):
+            return self._second_try(repairs.STUCK)
         if not answer.text.strip():
             return self._after_silence(model_pass)
         if model_pass.usage and model_pass.usage.hit_limit:
@@ -64,10 +74,7 @@ class Judge:
             )
             model_pass.notes.append(Note(kind="cut", text=cut))
         if answer.before_loop:
-            model_pass.note_repair(
-                "The model was repeating itself and was stopped.",
-                "O modelo estava se repetindo e foi interrompido.",
-            )
+            model_pass.note_repair(repairs.STUCK.en, repairs.STUCK.pt)
         text = answer.before_loop or answer.checked
         if self._turn.outcomes:
             return self._after_results(model_pass, answer, text, evidence)
@@ -84,7 +91,7 @@ class Judge:
 
     def _after_calls(self, model_pass: Pass) -> Verdict:
         turn = self._turn
-        fresh = [call for call in turn.outcomes if call in model_pass.calls]
+        fresh = [call for call in model_pass.calls if call.is_outcome]
         invalid = [call for call in model_pass.calls if call.status == "invalid"]
         if turn.needs_home_city or any(call.offline for call in fresh):
             return self._tools_wording()
@@ -92,8 +99,8 @@ class Judge:
         # In an answer, an unknown name is mostly a stand-in for the result, such as ${price}.
         is_an_answer = bool(turn.outcomes) and not fresh and not any(named)
         needs_no_tool = self._route.is_sure and not self._route.likely and not turn.outcomes
-        if invalid and needs_no_tool and not any(named) and self._first_time("in_words"):
-            return repairs.in_words(turn, repairs.NO_NEW_CALL)
+        if invalid and needs_no_tool and not any(named):
+            return self._second_try(repairs.NO_NEW_CALL)
         if invalid and self._toolbox.tools and not is_an_answer and self._first_time("fix_call"):
             tools = [tool for tool in named if tool] if all(named) else self._likely_tools()
             return repairs.fix_call(invalid, tools)
@@ -136,7 +143,9 @@ class Judge:
         missing = [
             c for c in evidence.unstated(text) if results.is_sentence(c) or c.figure is not None
         ]
-        if not re.search(r"[^\W\d]{2}|=", text) or (missing and not evidence.adds_words(text)):
+        is_an_echo = fuzz.partial_ratio(fold(self._turn.question), fold(text)) >= _ECHO
+        is_empty = is_an_echo or not evidence.adds_words(text)
+        if not re.search(r"[^\W\d]{2}|=", text) or (missing and is_empty):
             return self._tools_wording()
         if missing:
             self._turn.fixed_wording = True
@@ -158,6 +167,15 @@ class Judge:
         return self._tools_wording() or self._say(
             "None of my tools can answer that.", "Nenhuma das minhas ferramentas responde a isso."
         )
+
+    def _skips_a_sure_call(self) -> bool:
+        """Words where a built-in tool surely has the answer can only be a guess."""
+        is_due = self._route.is_certain and bool(self._tools_still_due())
+        return is_due and bool(self._turn.passes[-1].text.strip())
+
+    def _tools_still_due(self) -> list[Tool]:
+        names = self._route.still_to_call(self._turn)
+        return [tool for tool in self._likely_tools() if tool.name in names]
 
     def _is_a_false_start(self, model_pass: Pass) -> bool:
         """A reply that opens like a placeholder and is none, where nobody spoke of one."""
@@ -202,6 +220,10 @@ class Judge:
     def _say(self, en: str, pt: str) -> str:
         self._turn.fixed_wording = True
         return Text(en, pt).of(self._turn.language)
+
+
+def _is_stuck(model_pass: Pass) -> bool:
+    return "```" not in model_pass.text and bool(_STUCK.search(model_pass.text[-160:]))
 
 
 def _is_explained(call: Call, answer: str) -> bool:

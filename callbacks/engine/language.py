@@ -4,25 +4,30 @@ import math
 import re
 import threading
 from functools import cache
+from heapq import nlargest
+from operator import itemgetter
 
 from spellchecker import SpellChecker
 
-from callbacks.engine.text import Language
+from callbacks.engine.text import Language, fold
 
 # Names and code belong to no language.
 _NEUTRAL = re.compile(r"(?<=[\w,] )[A-ZÀ-Ú]\w*|(?<=\w)['’]\w+|`[^`]*`|\w*[_\d]\w*")
 _RARE = 1e-6
 _MOST_PER_WORD = 3
+_WORDS_WITHOUT_ACCENTS = 3000
 _loading = threading.Lock()
 
 
 @cache
 def _dictionaries() -> tuple[SpellChecker, SpellChecker]:
     english, portuguese = SpellChecker("en"), SpellChecker("pt")
-    # The Portuguese list lacks the commonest greeting and chat spellings.
-    portuguese.word_frequency.load_json(
-        dict.fromkeys(("oi", "vc", "vcs", "q", "pra", "ta", "hj"), portuguese["olá"])
-    )
+    # People leave accents out, and the list lacks the commonest greeting and chat spellings.
+    common = nlargest(_WORDS_WITHOUT_ACCENTS, portuguese.word_frequency.items(), key=itemgetter(1))
+    bare = {fold(word): count for word, count in common}
+    extra = {word: n for word, n in bare.items() if word not in english and word not in portuguese}
+    extra |= dict.fromkeys(("oi", "vc", "vcs", "q", "pra", "ta", "hj"), portuguese["olá"])
+    portuguese.word_frequency.load_json(extra)
     return english, portuguese
 
 

@@ -9,6 +9,9 @@ from callbacks.engine.tool import Arguments, Schema, Tool
 Role = Literal["system", "user", "assistant", "tool"]
 Part = Literal["tools", "history", "question", "results"]
 
+TINY = "tiny"
+"""Among a model's capabilities when it has under a billion parameters."""
+
 
 @dataclass(frozen=True)
 class NativeCall:
@@ -65,7 +68,7 @@ class Model(Protocol):
 
     @property
     def capabilities(self) -> frozenset[str]:
-        """Such as "tools" and "thinking"."""
+        """Such as "tools", "thinking" and `TINY`."""
 
     def stream(self, request: Request) -> Generator[Chunk, None, None]:
         """Yield at least every 0.1 s, and free the model at once when closed.

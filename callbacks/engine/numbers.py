@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from text_to_num import alpha2digit  # type: ignore[import-untyped]
+
 from callbacks.engine.text import Language
 
 _NUMBER = re.compile(r"(?:(?<![\w)\-−])[-−])?\d(?:[\d.,]*\d)?")
@@ -26,6 +28,16 @@ def find_numbers(text: str, start: int = 0) -> list[Number]:
 
 def values_in(text: str) -> set[float]:
     return {value for number in find_numbers(text) for value in number.readings}
+
+
+def in_digits(text: str) -> str:
+    """With numbers that were spelt out, in either language, as digits. "One" and "um" stay."""
+    text = re.sub(r"(?i)\bpor cento\b", "%", text)
+    return str(alpha2digit(alpha2digit(text, "en", threshold=2), "pt", threshold=2))
+
+
+def count_numbers(text: str) -> int:
+    return len(find_numbers(in_digits(text)))
 
 
 def parse_number(text: str, language: Language) -> float | None:

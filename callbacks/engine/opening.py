@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from callbacks.engine import budget, notation, templates
 from callbacks.engine.language import detect
 from callbacks.engine.model import Message
-from callbacks.engine.router import declared_examples
+from callbacks.engine.nearby import declared_examples
+from callbacks.engine.router import Route
 from callbacks.engine.templates import Step, say
 from callbacks.engine.text import Language
 from callbacks.engine.tool import Tool
@@ -46,12 +47,17 @@ def as_messages(steps: Sequence[Step], language: Language = "en") -> list[Messag
         if step.result:
             note = say("answer_with", lines=[step.result], language=language)
         elif likely := step.likely or step.calls:
-            note = say("call_hint", likely=likely, nested=step.is_nested)
+            note = call_hint(likely[:1] if step.is_repeated else likely, step)
         else:
             note = say("reply", language=language)
         said = f"{say('definitions', tools=step.offered)}{step.user}\n{note}"
         messages += [Message("user", said, "tools"), Message("assistant", step.assistant, "tools")]
     return messages
+
+
+def call_hint(likely: Sequence[str], shape: Route | Step) -> str:
+    nested, repeated = shape.is_nested, shape.is_repeated
+    return say("call_hint", likely=likely, nested=nested, repeated=repeated)
 
 
 def _listed(tools: Sequence[Tool]) -> list[Step]:

@@ -7,8 +7,8 @@ from itertools import chain
 
 from callbacks.engine import budget, notation, results
 from callbacks.engine.model import Message, NativeCall
-from callbacks.engine.opening import as_messages, opening
-from callbacks.engine.record import Note, Turn
+from callbacks.engine.opening import as_messages, call_hint, opening
+from callbacks.engine.record import Call, Note, Turn
 from callbacks.engine.router import Route
 from callbacks.engine.templates import say
 from callbacks.engine.text import Text, UserError
@@ -28,7 +28,7 @@ class Prompt:
     ) -> None:
         tokens = context_tokens - min(reply_tokens, context_tokens // 4)
         self._native = native
-        self._has_tools = bool(tools)
+        self._tools = {tool.name: tool for tool in tools}
         if native:
             self.opening = [Message("system", say("native_system"), "tools")]
             # JSON takes about twice the room of our own notation.
@@ -77,7 +77,7 @@ class Prompt:
         if self._native:
             return [Message("user", turn.question), *_native_rounds(turn, texts)], cuts
         lines = [
-            results.line(call, texts[call.number], len(calls))
+            results.line(call, texts[call.number], len(calls)) + self._remark(call, turn)
             if call.status == "done"
             else say("failure", reason=texts[call.number], language=language)
             for call in calls
@@ -86,12 +86,12 @@ class Prompt:
         parts = [turn.question]
         if to_call:
             parts += [say("results", lines=lines)] if calls else []
-            parts.append(say("call_hint", likely=to_call, nested=route.is_nested and not calls))
+            parts.append(call_hint(to_call, Route() if calls else route))
         elif calls:
             parts.append(say("answer_with", lines=lines, language=language))
             if not results.speak_for_themselves(turn):
                 parts.append(say("reminder", question=turn.question, language=language))
-        elif route.is_sure and self._has_tools:
+        elif route.is_sure and self._tools:
             parts.append(say("reply", language=language))
         definitions = [
             budget.head(notation.definition(tool), self._room // 3 // (place + 1) ** 2)
@@ -99,6 +99,13 @@ class Prompt:
         ]
         said = say("definitions", tools=definitions) + "\n".join(parts)
         return [Message("user", said, "results" if calls else "question")], cuts
+
+    def _remark(self, call: Call, turn: Turn) -> str:
+        """Made here and not by the tool's run, so that it follows a result that was edited."""
+        tool = self._tools.get(call.name)
+        if not (tool and tool.remark_on) or call.figure is None or call.nested:
+            return ""
+        return f" {tool.remark_on(call.figure).of(turn.language)}"
 
     def _history(self, history: Sequence[Turn], room: int) -> tuple[list[list[Message]], int]:
         """Old turns go in blocks, as each trim makes the model read what is left again."""

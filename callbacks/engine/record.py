@@ -41,6 +41,11 @@ class Call(BaseModel):
     seconds: float = 0
 
     @property
+    def is_outcome(self) -> bool:
+        """Whether the model is told about it: it ran or was denied."""
+        return self.status in ("done", "failed", "denied") and not self.repeated
+
+    @property
     def figure(self) -> float | None:
         """Its value, where that is a number."""
         if isinstance(self.value, str):
@@ -116,10 +121,7 @@ class Turn(BaseModel):
 
     @property
     def outcomes(self) -> list[Call]:
-        """The calls that the model is told about: those that ran or were denied."""
-        return [
-            c for c in self.calls if c.status in ("done", "failed", "denied") and not c.repeated
-        ]
+        return [call for call in self.calls if call.is_outcome]
 
     @property
     def calls_run(self) -> list[Call]:
@@ -132,8 +134,7 @@ class Turn(BaseModel):
 
     @property
     def passes_with_outcomes(self) -> list[Pass]:
-        outcomes = self.outcomes
-        return [p for p in self.passes if any(call in outcomes for call in p.calls)]
+        return [p for p in self.passes if any(call.is_outcome for call in p.calls)]
 
     @property
     def first_pass(self) -> str:

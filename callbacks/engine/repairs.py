@@ -12,6 +12,10 @@ NO_NEW_CALL = Text(
     "The model wrote no new call and no answer.", "O modelo não escreveu chamada nova nem resposta."
 )
 SILENT = Text("The model gave no answer.", "O modelo não respondeu.")
+STUCK = Text(
+    "The model was repeating itself and was stopped.",
+    "O modelo estava se repetindo e foi interrompido.",
+)
 STILL_THINKING = Text(
     "The model was still thinking when its limit came, and gave no answer.",
     "O modelo ainda estava pensando quando chegou ao limite, e não respondeu.",

@@ -1,17 +1,15 @@
 """Checks a call against the conversation before it runs."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rapidfuzz import fuzz, process
-
 from callbacks.engine.grounding import Said
-from callbacks.engine.numbers import find_numbers
+from callbacks.engine.mending import Mender
+from callbacks.engine.numbers import find_numbers, parse_number
 from callbacks.engine.record import Call, Pass, Turn
 from callbacks.engine.router import Route
-from callbacks.engine.text import UserError, fold
-from callbacks.engine.tool import FROM_USER, Arguments, Tool
+from callbacks.engine.text import UserError
+from callbacks.engine.tool import Arguments, Tool
 
 
 class SetAsideError(UserError):
@@ -34,7 +32,7 @@ class Review:
                 f"Não executada: um turno tem no máximo {self.max_rounds} rodadas.",
             )
         said = Said(self.history, self.turn)
-        if self._is_afterthought(tool, call, said) and tool.is_taught:
+        if tool.is_taught and self._is_afterthought(tool, call, said):
             raise SetAsideError(
                 "Not run: nobody asked about this.", "Não executada: ninguém perguntou isso."
             )
@@ -43,40 +41,36 @@ class Review:
                 "Not run: it holds a figure that the model made up in place of asking a tool.",
                 "Não executada: tem um valor que o modelo inventou em vez de consultar.",
             )
-        kept = dict(call.arguments)
-        for name, value in call.arguments.items():
-            parameter = tool.parameters.get("properties", {}).get(name)
-            if not (value and isinstance(value, str) and isinstance(parameter, dict)):
-                continue
-            if parameter.get(FROM_USER) and not said.names(value):
-                del kept[name]
-                model_pass.note_repair(
-                    f"Nobody named {value!r}, so it was left out of {tool.name}.",
-                    f"Ninguém mencionou {value!r}, então isso ficou fora de {tool.name}.",
-                )
-            elif len(kept) == 1 and (asked := self._name_as_asked(tool, value, said)):
-                kept[name] = asked
-                model_pass.note_repair(
-                    f"The model wrote {value!r}, but the question says {asked!r}.",
-                    f"O modelo escreveu {value!r}, mas a pergunta diz {asked!r}.",
-                )
-        return kept
+        mender = Mender(tool, self.turn, said, model_pass)
+        is_doubtful = self.route.is_loose and tool in self.route.likely and not tool.needs_approval
+        if is_doubtful and (names := ", ".join(mender.made_up(call.arguments))):
+            raise SetAsideError(
+                f"Not run: nobody gave a value for {names}.",
+                f"Não executada: ninguém informou {names}.",
+            )
+        return mender.mended(call.arguments, self.route.follows)
 
     def _is_afterthought(self, tool: Tool, call: Call, said: Said) -> bool:
-        """A call beyond those expected, about something that nobody has named."""
+        """A call beyond those expected, which nothing that was said asks for."""
         likely = [tool.name for tool in self.route.likely]
         made = [earlier.name for earlier in self.turn.calls[: call.number]]
-        texts = [v for v in call.arguments.values() if isinstance(v, str) and v.isalpha()]
         is_beyond = made.count(call.name) >= likely.count(call.name) and set(likely) <= set(made)
+        if not (likely and is_beyond):
+            return False
+        texts = [v for v in call.arguments.values() if isinstance(v, str) and v.isalpha()]
+        if texts and not any(map(said.names, texts)):
+            return True
         written = " ".join(map(str, call.arguments.values()))
-        is_a_stray_figure = bool(
-            tool.name not in likely
-            and tool.names_in
-            and find_numbers(written)
-            and not tool.names_in(written)
-        )
-        is_unnamed = bool(texts) and not any(map(said.names, texts))
-        return bool(likely) and is_beyond and (is_unnamed or is_a_stray_figure)
+        figure = parse_number(written, self.turn.language)
+        if figure is not None and any(c.figure == figure for c in self.turn.outcomes):
+            return True
+        if tool.name in likely:
+            return False
+        if tool.names_in:
+            return bool(find_numbers(written)) and not tool.names_in(written)
+        # Once the results are in, only a step that builds on one of them can be wanted.
+        has_results = any(call not in p.calls for p in self.turn.passes_with_outcomes)
+        return self.route.is_sure and has_results and not find_numbers(written)
 
     def _guesses_an_input(self, call: Call, said: Said) -> bool:
         """A calculation on a figure that another tool should have given."""
@@ -84,13 +78,3 @@ class Review:
         is_early = route.is_nested and call.name == route.likely[0].name and not self.turn.outcomes
         numbers = find_numbers(" ".join(map(str, call.arguments.values())))
         return is_early and any(number.readings.isdisjoint(said.numbers) for number in numbers)
-
-    def _name_as_asked(self, tool: Tool, value: str, said: Said) -> str | None:
-        """The name in the question that the model garbled or embroidered, if it did."""
-        if not tool.names_in or all(map(said.names, re.findall(r"\w+", value))):
-            return None
-        names = tool.names_in(self.turn.question)
-        match = process.extractOne(
-            value, names, scorer=fuzz.WRatio, processor=fold, score_cutoff=70
-        )
-        return match[0] if match else None

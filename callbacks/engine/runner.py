@@ -12,9 +12,10 @@ from callbacks.engine.drafts import Argument, Draft
 from callbacks.engine.events import ApprovalNeeded, CallFinished, CallStarted, Event
 from callbacks.engine.options import Options
 from callbacks.engine.record import Call, Pass, Turn
-from callbacks.engine.review import Review, SetAsideError
+from callbacks.engine.review import SetAsideError
 from callbacks.engine.text import Text, UserError
 from callbacks.engine.tool import (
+    Arguments,
     Context,
     NeedsHomeCityError,
     OfflineError,
@@ -25,7 +26,7 @@ from callbacks.engine.tool import (
 MOST_CALLS = 16
 LONGEST_RESULT = 100_000
 
-_OUTCOME = {"status", "result", "value", "credit", "sample", "offline", "private", "edited"}
+_OUTCOME = "status result value credit sample offline private edited approved"
 _DENIED = Text(
     "The user did not allow this. Nothing was done.", "O usuário não permitiu. Nada foi feito."
 )
@@ -53,7 +54,8 @@ class Runner:
     turn: Turn
     toolbox: Toolbox
     options: Options
-    review: Review
+    review: Callable[[Tool, Call, Pass], Arguments]
+    """Gives the arguments to run with, or raises `SetAsideError`."""
     clock: Callable[[], float]
     new_context: Callable[[], Context]
     known: Sequence[Call] = ()
@@ -147,7 +149,7 @@ class Runner:
         results = iter(job.inner)
         given = [_filled(argument, results) for argument in job.draft.arguments]
         call.arguments = bind(tool, given, self.turn.language)
-        call.arguments = self.review.arguments(tool, call, job.model_pass)
+        call.arguments = self.review(tool, call, job.model_pass)
         schema.validate(tool.name, call.arguments, tool.parameters)
         job.tool = tool
 
@@ -235,9 +237,8 @@ def _key(call: Call) -> str:
 
 def _copy_outcome(source: Call, target: Call) -> None:
     if source.status not in ("running", "awaiting"):
-        for name in _OUTCOME:
+        for name in _OUTCOME.split():
             setattr(target, name, getattr(source, name))
-        target.approved = source.approved
 
 
 def _filled(argument: Argument, results: Iterator[Call]) -> Argument:

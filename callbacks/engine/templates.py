@@ -11,6 +11,7 @@ import jinja2
 import yaml
 
 from callbacks.engine.syntax import NAME
+from callbacks.engine.text import Language
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -34,6 +35,11 @@ class Step:
     @property
     def is_nested(self) -> bool:
         return len(self.calls) > self.assistant.count("${")
+
+    @property
+    def is_repeated(self) -> bool:
+        """Whether a tool that is defined on the spot is called several times."""
+        return bool(self.offered) and len(self.calls) > 1
 
     @property
     def tools(self) -> set[str]:
@@ -76,9 +82,14 @@ def nearby_examples() -> list[Step]:
     return [Step(reply, question) for question, reply in _load("nearby.yaml").items()]
 
 
-def labelled_questions() -> list[tuple[str, list[str]]]:
+@cache
+def rehearsals(language: Language) -> list[list[Step]]:
+    return [[Step(**step) for step in dialogue] for dialogue in _load("rehearsals.yaml")[language]]
+
+
+def labelled_questions() -> list[tuple[str, str]]:
     return [
-        (question, labels.split())
+        (question, labels)
         for language in ("en", "pt")
         for labels, questions in _load(f"questions/{language}.yaml").items()
         for question in questions

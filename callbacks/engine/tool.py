@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from callbacks.engine.text import Language, UserError
+from callbacks.engine.text import Language, Text, UserError
 
 Arguments = dict[str, Any]
 Schema = dict[str, Any]
@@ -37,6 +37,14 @@ class Result:
     sample: bool = False
     credit: str = ""
     """Where the data came from: shown beside the result, never given to the model."""
+
+
+@dataclass(frozen=True)
+class Heard:
+    question: str
+    language: Language
+    results: str
+    """What the tools gave in this turn so far or, failing that, in the one before."""
 
 
 class NeedsHomeCityError(UserError):
@@ -75,6 +83,10 @@ class Tool:
     """Whether its arguments leave this machine."""
     names_in: Callable[[str], list[str]] | None = None
     """Finds in a question the names of things that the tool holds, such as its products."""
+    reread: Callable[[Arguments, Heard], Arguments] | None = None
+    """Sets a call's arguments right by what was said, where that leaves no doubt."""
+    remark_on: Callable[[float], Text] | None = None
+    """Tells the model what a result's figure means, which a small model cannot judge."""
 
     @property
     def is_taught(self) -> bool:

@@ -13,14 +13,14 @@ from callbacks.engine.events import Event, Finished, Working
 from callbacks.engine.facts import Evidence
 from callbacks.engine.grounding import Said
 from callbacks.engine.judge import Judge
-from callbacks.engine.model import Chunk, Model, PromptTooLongError, Request
+from callbacks.engine.model import TINY, Chunk, Model, PromptTooLongError, Request
 from callbacks.engine.options import Options
 from callbacks.engine.prompt import Prompt
 from callbacks.engine.reader import Reader
 from callbacks.engine.record import Call, Note, Pass, Turn
 from callbacks.engine.repairs import Repair
 from callbacks.engine.review import Review
-from callbacks.engine.router import route
+from callbacks.engine.router import rehearsed, route
 from callbacks.engine.runner import Runner
 from callbacks.engine.text import UserError
 from callbacks.engine.tool import Context, Tool
@@ -66,7 +66,9 @@ class TurnRun:
             self.turn,
             toolbox,
             self.setup.options,
-            review=Review(self.history, self.turn, self._route, self.setup.options.max_rounds),
+            review=Review(
+                self.history, self.turn, self._route, self.setup.options.max_rounds
+            ).arguments,
             clock=self._clock,
             new_context=self._new_context,
             known=self.known,
@@ -100,6 +102,8 @@ class TurnRun:
 
     def _passes(self) -> Iterator[Event]:
         prompt = self.setup.prompt()
+        if TINY in self.setup.model.capabilities:
+            self._route = rehearsed(self._route, self.turn)
         repair: Repair | None = None
         while True:
             model_pass = Pass(

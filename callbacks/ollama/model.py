@@ -5,7 +5,15 @@ import re
 import threading
 from collections.abc import Generator
 
-from callbacks.engine.model import Chunk, Message, NativeCall, PromptTooLongError, Request, Usage
+from callbacks.engine.model import (
+    TINY,
+    Chunk,
+    Message,
+    NativeCall,
+    PromptTooLongError,
+    Request,
+    Usage,
+)
 from callbacks.engine.text import UserError
 from callbacks.ollama.connection import PATIENT_SECONDS, Connection, Json, RefusedError
 from callbacks.ollama.host import Host
@@ -15,6 +23,7 @@ HEARTBEAT_SECONDS = 0.08
 # Finite, so that an app that was killed does not hold the memory for ever. `load` renews it.
 KEEP_ALIVE_SECONDS = 900
 
+_TINY_BELOW = 1e9
 _TOO_LONG = re.compile(r"(exceeds?|longer than).{0,30}context", re.IGNORECASE)
 
 
@@ -41,7 +50,9 @@ class OllamaModel:
                 shown = Connection(self.host).fetch("/api/show", {"model": self.name})
             except RefusedError as error:
                 raise self._explain(error) from None
-            self._capabilities = frozenset(shown.get("capabilities", ["completion"]))
+            size = (shown.get("model_info") or {}).get("general.parameter_count", _TINY_BELOW)
+            tiny = [TINY] if size < _TINY_BELOW else []
+            self._capabilities = frozenset([*shown.get("capabilities", ["completion"]), *tiny])
         return self._capabilities
 
     def load(self) -> None:

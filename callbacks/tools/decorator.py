@@ -15,7 +15,16 @@ from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import to_jsonable_python
 
 from callbacks.engine.text import Language, Text, UserError
-from callbacks.engine.tool import FROM_USER, Arguments, Context, Example, Result, Schema, Tool
+from callbacks.engine.tool import (
+    FROM_USER,
+    Arguments,
+    Context,
+    Example,
+    Heard,
+    Result,
+    Schema,
+    Tool,
+)
 from callbacks.tools.numbers import nestable
 
 FromUser = Field(json_schema_extra={FROM_USER: True})
@@ -41,6 +50,8 @@ class ToolOptions(TypedDict, total=False):
     needs_approval: bool
     reads_private: bool
     sends_out: bool
+    reread: Callable[[Arguments, Heard], Arguments]
+    remark_on: Callable[[float], Text]
 
 
 @overload

@@ -16,9 +16,9 @@ def water_plant(plant: str, millilitres: int) -> str:
 
 
 def told(chat, ollama, question):
-    ollama.reply("Fine.")
+    first, ollama.respond = len(ollama.requests), lambda _: "Fine."
     chat.ask(question)
-    return ollama.requests[-1].last
+    return ollama.requests[first].last
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,12 @@ def told(chat, ollama, question):
         ("Will I be cold in Bergen tonight?", "[call weather]"),
         ("Me diz o preço do Envy e do Odyssey", "[call get_price and get_price]"),
         ("Nine Kindles would cost what in all?", "[call calculate on get_price]"),
+        ("Kindly add twelve and ninety", "[call calculate]"),
+        ("Give me the hour, and tell me if it is raining", "[call current_time and weather]"),
+        (
+            "In the greenhouse, water each plant: fern 20 ml, palm 90 ml",
+            "[call water_plant for each one]",
+        ),
         ("Quem compôs Garota de Ipanema?", "[responda em português]"),
         ("Give the fern in the greenhouse 200 ml of water", "[call water_plant]"),
     ],
@@ -80,7 +86,7 @@ def test_an_embroidered_name_is_put_back(chat, ollama):
     ollama.reply("${get_price('Kindle Paperwhite')}", "It costs R$ 649.")
     turn = chat.ask("What's the price of the Kindle?")
     assert ran(turn) == [("get_price", {"item": "Kindle"})]
-    assert "Kindle Paperwhite" in notes(turn)
+    assert "'Kindle'" in notes(turn)
 
 
 def test_an_extra_call_about_nothing_that_was_said_is_set_aside(chat, ollama):
@@ -100,3 +106,15 @@ def test_a_made_up_call_where_none_is_needed_gets_words(chat, ollama, written):
     assert not any("$" in bubble for bubble in bubbles(chat, "Write me a short poem"))
     assert chat.turns[-1].answer == "The tide comes in."
     assert "format" not in ollama.requests[1].body
+
+
+def test_only_a_tiny_model_rehearses_after_the_shared_opening(new_chat, ollama):
+    told(new_chat(), ollama, "Me diz o preço do Envy")
+    larger = ollama.requests[0].messages
+    ollama.requests.clear()
+    ollama.parameters = 4e8
+    told(new_chat(), ollama, "Me diz o preço do Envy")
+    tiny = ollama.requests[0].messages
+    assert tiny[:-5] + tiny[-1:] == larger
+    assert tiny[-4]["content"].startswith("${get_price(")
+    assert " custa " in tiny[-2]["content"]

@@ -111,6 +111,7 @@ class ScriptedOllama:
         self.models = {MODEL: ["completion"]}
         """Installed models, with their capabilities."""
         self.sizes = {}
+        self.parameters = 2e9
         self.library = {"qwen3:0.6b": ["completion", "tools", "thinking"]}
         """What can be pulled. None when the library cannot be reached."""
         self.manifest_steps = []
@@ -262,7 +263,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def api_show(self, body):
         if (capabilities := self.capabilities(body)) is not None:
-            self.answer({"capabilities": capabilities})
+            about = {"general.parameter_count": self.script.parameters}
+            self.answer({"capabilities": capabilities, "model_info": about})
 
     def api_pull(self, body):
         name = tagged(body["model"])

@@ -45,6 +45,11 @@ def test_arithmetic_as_people_type_it(call, expression, language, answer):
     assert call("calculate", expression, language=language).text == f"{expression} = {answer}"
 
 
+def test_numbers_may_be_spelt_out(call):
+    assert call("calculate", "dezessete^3", language="pt").value == 4913
+    assert call("calculate", "sixty-four times two").value == 128
+
+
 def test_a_bare_number_is_its_own_answer(call):
     assert call("calculate", 5999).value == 5999
 

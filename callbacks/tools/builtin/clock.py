@@ -8,11 +8,12 @@ from babel.dates import format_date
 from callbacks.engine.text import Text, UserError
 from callbacks.engine.tool import Context, Result
 from callbacks.tools.builtin.days import split_day
+from callbacks.tools.builtin.rereading import reread_city
 from callbacks.tools.builtin.zones import find_place, in_place
 from callbacks.tools.decorator import FromUser, tool
 
 
-@tool
+@tool(reread=reread_city)
 def current_time(city: Annotated[str, FromUser] = "", *, context: Context) -> Result:
     """Get the time and date now."""
     language = context.language

@@ -9,7 +9,7 @@ from babel.lists import format_list
 from babel.numbers import get_currency_symbol, is_currency
 
 from callbacks.engine.text import Language, Text, UserError
-from callbacks.engine.tool import Context, Result, Source, Tool
+from callbacks.engine.tool import Arguments, Context, Heard, Result, Source, Tool
 from callbacks.tools.decorator import tool
 from callbacks.tools.numbers import nestable
 from callbacks.tools.sheets.cells import PRICE_HEADER, Amount, Cell, show
@@ -31,6 +31,10 @@ _SHOP_TALK = words_of(
     "stock available sell sale buy new brand model models option options tudo todo todos todas "
     "produto produtos itens catalogo loja estoque disponivel disponiveis vende vendem venda "
     "comprar novo marca modelo modelos opcao opcoes"
+)
+_POINTER = re.compile(
+    r"(?:it|that|this|one|item|product|price|ele|ela|isso|esse|essa|produto|preço|valor|quanto)",
+    re.I,
 )
 _TOTAL = re.compile(r"(?:grand |sub ?)?total(?: geral)?:?", re.I)
 _CHEAPEST = re.compile(r"\b(?:cheap(?:est)?|least expensive|(?:mais )?barat[oa]s?)\b", re.I)
@@ -68,6 +72,13 @@ class _Catalogue:
         if pick and (priced := [row for row in rows if self.amount(row) is not None]):
             return [pick(priced, key=lambda row: self.amount(row) or 0)]
         return rows
+
+    def reread_item(self, arguments: Arguments, heard: Heard) -> Arguments:
+        """A word such as "it" stands for the one product that was just spoken of."""
+        item = str(arguments.get("item", ""))
+        names = self.index.names_in(heard.question) or self.index.names_in(heard.results)
+        is_a_pointer = _POINTER.fullmatch(item) and len(set(names)) == 1
+        return arguments | {"item": names[0]} if is_a_pointer else arguments
 
     def cost(self, row: int, language: Language) -> str:
         cells = self._sheet.rows[row]
@@ -122,7 +133,7 @@ def catalogue_tools(sheet: Sheet | None = None) -> list[Tool]:
         text = f"{Text('We have', 'Temos').of(context.language)} {listing}."
         return Result(text, ", ".join(names), sample)
 
-    @tool(aliases=["buscar_precos"], reads_private=not sample)
+    @tool(aliases=["buscar_precos"], reread=catalogue.reread_item, reads_private=not sample)
     def get_price(item: str, *, context: Context) -> Result:
         """Get a product's price."""
         language, rows = context.language, catalogue.find(item, exact_first=True)

@@ -6,8 +6,10 @@ from typing import Any
 
 from babel import Locale
 
+from callbacks.engine.numbers import find_numbers
+from callbacks.engine.schema import closest
 from callbacks.engine.text import Language, Text, UserError, fold
-from callbacks.engine.tool import Context, Result
+from callbacks.engine.tool import Arguments, Context, Heard, Result
 from callbacks.tools.decorator import tool
 from callbacks.tools.lazy import once
 from callbacks.tools.numbers import format_number, nestable
@@ -49,6 +51,8 @@ _EVERYDAY = {
     "fluid ounce": "fl ?oz",
     "radian": "radianos?",
 }
+_LONGEST_EXACT_NAME = 6
+_UNIT_AFTER = re.compile(r" ?(?:[°º] ?|graus |degrees )?(?!in\b)([^\W\d]+)")
 _SCALES = {"degree_Celsius": "°C", "degree_Fahrenheit": "°F", "kelvin": "K"}
 
 
@@ -93,6 +97,8 @@ class _Units:
         # Pint reads capitals strictly, so that CM would be a centimolar.
         shouted = name in ("mm", "cm", "m", "g", "mg", "h", "s") and written.isupper()
         found = [self._by_name.get(name), *map(self._parse, [name if shouted else written, name])]
+        if len(name) > _LONGEST_EXACT_NAME:
+            found.append(self._by_name.get(closest(name, list(self._by_name), at_least=90) or ""))
         return next((unit for unit in found if unit is not None), None)
 
     def describe(self, amount: str, unit: Any, language: Language) -> str:
@@ -106,7 +112,23 @@ class _Units:
 _units = once(_Units)
 
 
-@tool
+def _reread(arguments: Arguments, heard: Heard) -> Arguments:
+    """The unit that follows the figure, where it was said, is the one to convert from."""
+    units, said = _units(), f"{heard.question}\n{heard.results}"
+    source, target = (str(arguments.get(name, "")) for name in ("from_unit", "to_unit"))
+    for number in find_numbers(said):
+        word = _UNIT_AFTER.match(said, number.end)
+        named = units.find(word[1]) if word else None
+        if word and named is not None and arguments.get("value") in number.readings:
+            if units.find(source) is None:
+                return arguments | {"from_unit": word[1]}
+            if units.find(source) != named == units.find(target):
+                return arguments | {"from_unit": target, "to_unit": source}
+            break
+    return arguments
+
+
+@tool(reread=_reread)
 def convert_units(value: float, from_unit: str, to_unit: str, *, context: Context) -> Result:
     """Convert between units of measure."""
     units, language = _units(), context.language

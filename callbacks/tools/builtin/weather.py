@@ -10,11 +10,13 @@ from zoneinfo import ZoneInfo
 from callbacks.engine.text import Language, Text, UserError, fold
 from callbacks.engine.tool import Context, NeedsHomeCityError, Result
 from callbacks.tools.builtin.days import name_day, parse_day, split_day
+from callbacks.tools.builtin.rereading import reread_day_and_city
 from callbacks.tools.builtin.zones import as_written, capital_of, in_place, region_matches
 from callbacks.tools.decorator import FromUser, tool
 from callbacks.tools.fetch import fetch_json
 
 SAMPLE_DEGREES = 35
+COLD_BELOW, HOT_FROM = 16, 26
 DAYS_AHEAD = 15
 # The archive lags some days behind, and the forecast's older days have gaps.
 ARCHIVE_AFTER_DAYS = 14
@@ -35,7 +37,15 @@ _SKIES = {
 }
 
 
-@tool(aliases=["temperatura"], sends_out=True)
+def _how_it_feels(degrees: float) -> Text:
+    if degrees < COLD_BELOW:
+        return Text("That is cold.", "Está frio.")
+    if degrees < HOT_FROM:
+        return Text("That is mild.", "Está ameno.")
+    return Text("That is hot.", "Está quente.")
+
+
+@tool(aliases=["temperatura"], sends_out=True, reread=reread_day_and_city, remark_on=_how_it_feels)
 def weather(
     date: str = "today", city: Annotated[str, FromUser] = "", *, context: Context
 ) -> Result:

@@ -68,6 +68,8 @@ def as_written(name: str) -> str:
     """A name that was typed in lower case gets its capitals."""
     if not name.islower():
         return name
+    if len(name) == 2:
+        return name.upper()
     return " ".join(w if w in ("de", "do", "da", "dos") else w.capitalize() for w in name.split())
 
 

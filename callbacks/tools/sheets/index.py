@@ -10,6 +10,7 @@ from babel.lists import format_list
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from callbacks.engine.language import frequency
 from callbacks.engine.text import Text, UserError, fold
 from callbacks.tools.sheets.bulk import collector_paused
 from callbacks.tools.sheets.cells import Cell, show
@@ -187,7 +188,7 @@ class RowIndex:
             {word}
             if word in self._rows
             else self._meanings(word)
-            if len(word) > 5
+            if len(word) > 5 and not frequency(word)
             else _forms(word)
         )
         return bool(forms & self._first_name_words) or (len(word) > 3 and word in self._name_words)

@@ -14,12 +14,11 @@ from callbacks.engine.binding import Toolbox
 from callbacks.engine.drafts import Argument, Draft
 from callbacks.engine.language import detect
 from callbacks.engine.options import Options
-from callbacks.engine.record import Call, Pass, Turn
-from callbacks.engine.review import Review
+from callbacks.engine.record import Pass, Turn
 from callbacks.engine.runner import Runner
 from callbacks.engine.schema import resolve
 from callbacks.engine.text import Language, Text
-from callbacks.engine.tool import Arguments, Context, Schema, Tool
+from callbacks.engine.tool import Context, Schema, Tool
 from callbacks.web.render.calls import card
 from callbacks.web.render.html import Child, join, tag
 from callbacks.web.workshop.approval import approval_card, fingerprint
@@ -65,16 +64,6 @@ def _value(typed: str, schema: Schema) -> Any:
     return typed
 
 
-class _AsTyped(Review):
-    """A person's values need none of the mending that a model's do."""
-
-    def __init__(self) -> None:
-        pass
-
-    def arguments(self, tool: Tool, call: Call, model_pass: Pass) -> Arguments:
-        return call.arguments
-
-
 class Trial:
     def __init__(self, tool: Tool, fields: Mapping[str, str], options: Options) -> None:
         self.tool, self.fields = tool, fields
@@ -88,7 +77,7 @@ class Trial:
             Turn(question="", language=options.language, passes=[model_pass]),
             Toolbox([tool]),
             replace(options, can_approve=True),
-            review=_AsTyped(),
+            review=lambda _tool, call, _pass: call.arguments,
             clock=time.perf_counter,
             new_context=lambda: Context(options.language, options.sample_data, options.home_city),
         )

@@ -1,0 +1,64 @@
+# A model of under a billion parameters heeds little but its last example. So it is shown, just
+# before the question, the nearest of these that has the likely tool and the question's language.
+# One that opens with a result is for a follow-up.
+en:
+  - - {user: "Will it rain in Leeds on Friday?", assistant: "${weather('Friday', 'Leeds')}"}
+    - {user: "Will it rain in Leeds on Friday?", result: "It is 21 °C in Leeds on Friday. That is mild.", assistant: "It is 21 °C in Leeds on Friday."}
+  - - {user: "Going out now, so which clothes do I wear? A coat?", assistant: "${weather('today')}"}
+    - {user: "Going out now, so which clothes do I wear? A coat?", result: "It is 31 °C today. That is hot.", assistant: "It is 31 °C today. That is hot, so dress lightly."}
+  - - {user: "My sister wants a Nitro. Is it dear?", assistant: "${get_price('Nitro')}"}
+    - {user: "My sister wants a Nitro. Is it dear?", result: "The Nitro costs R$ 6,150.", assistant: "The Nitro costs R$ 6,150."}
+  - - {user: "So which printers have you got?", assistant: "${search_products('printer')}"}
+    - {user: "So which printers have you got?", result: "We have EcoTank, DeskJet, and Pixma.", assistant: "We have EcoTank, DeskJet, and Pixma."}
+  - - {user: "Add 215 to 1088", assistant: "${calculate('215+1088')}"}
+    - {user: "Add 215 to 1088", result: "215+1088 = 1303", assistant: "The result is 1303."}
+  - - {user: "Two Kobos?", assistant: "${calculate(2*get_price('Kobo'))}"}
+    - {user: "Two Kobos?", result: "The Kobo costs R$ 820. 2*820 = 1640", assistant: "That is R$ 1640."}
+  - - {user: "I have no watch, give me the time", assistant: "${current_time()}"}
+    - {user: "I have no watch, give me the time", result: "It is 09:40 on Friday, May 7, 2021.", assistant: "It is 09:40 on Friday."}
+  - - {user: "Over in Lima, the hour is what?", assistant: "${current_time('Lima')}"}
+    - {user: "Over in Lima, the hour is what?", result: "It is 09:40 on Friday in Lima.", assistant: "It is 09:40 in Lima."}
+  - - {user: "The rope is 9 yards, I want that in meters", assistant: "${convert_units(9, 'yards', 'meters')}"}
+    - {user: "The rope is 9 yards, I want that in meters", result: "9 yards is 8.23 meters.", assistant: "9 yards is 8.23 meters."}
+  - - {user: "Quito's weather, only in kelvin", assistant: "${convert_units(weather('today', 'Quito'), 'celsius', 'kelvin')}"}
+    - {user: "Quito's weather, only in kelvin", result: "It is 20 °C in Quito today. 20 °C is 293.15 K.", assistant: "It is 293.15 K in Quito today."}
+  - - {user: "Howdy, all well with you?", assistant: "All well! How can I help?"}
+  - - {user: "Much obliged, goodbye", assistant: "You are welcome! Goodbye."}
+  - - {user: "So what are you, and what can you do?", assistant: "I am Callback Chat. I can check the weather, prices and the time, and do sums."}
+  - - {user: "Explain what a volcano is", assistant: "It is a mountain that lava comes out of."}
+  - - {user: "Today has been a long day for me", assistant: "I see. Would you like to tell me more?"}
+  - - {user: "Add 600 to 40", result: "600+40 = 640", assistant: "The result is 640."}
+    - {user: "next, multiply it times 3", assistant: "${calculate('640*3')}"}
+  - - {user: "Add 600 to 40", result: "600+40 = 640", assistant: "The result is 640."}
+    - {user: "then put 35 more on top", assistant: "${calculate('640+35')}"}
+pt:
+  - - {user: "Vai chover em Lages na sexta?", assistant: "${weather('sexta', 'Lages')}"}
+    - {user: "Vai chover em Lages na sexta?", result: "Faz 21 °C em Lages na sexta-feira. Está ameno.", assistant: "Faz 21 °C em Lages na sexta-feira."}
+  - - {user: "Com que roupa eu saio agora? Levo casaco?", assistant: "${weather('hoje')}"}
+    - {user: "Com que roupa eu saio agora? Levo casaco?", result: "Faz 31 °C hoje. Está quente.", assistant: "Faz 31 °C hoje. Está quente, então vista roupas leves."}
+  - - {user: "Minha irmã quer um Nitro. Custa caro?", assistant: "${get_price('Nitro')}"}
+    - {user: "Minha irmã quer um Nitro. Custa caro?", result: "O Nitro custa R$ 6.150.", assistant: "O Nitro custa R$ 6.150."}
+  - - {user: "Quero ver que impressoras tem na loja", assistant: "${search_products('impressora')}"}
+    - {user: "Quero ver que impressoras tem na loja", result: "Temos EcoTank, DeskJet e Pixma.", assistant: "Temos EcoTank, DeskJet e Pixma."}
+  - - {user: "Some 215 com 1088", assistant: "${calculate('215+1088')}"}
+    - {user: "Some 215 com 1088", result: "215+1088 = 1303", assistant: "O resultado é 1303."}
+  - - {user: "Dois Kobos?", assistant: "${calculate(2*get_price('Kobo'))}"}
+    - {user: "Dois Kobos?", result: "O Kobo custa R$ 820. 2*820 = 1640", assistant: "Isso dá R$ 1640."}
+  - - {user: "Estou sem relógio, me fala as horas", assistant: "${current_time()}"}
+    - {user: "Estou sem relógio, me fala as horas", result: "São 09:40 de sexta-feira, 7 de maio de 2021.", assistant: "São 09:40 de sexta-feira."}
+  - - {user: "E lá em Lima, o horário é qual?", assistant: "${current_time('Lima')}"}
+    - {user: "E lá em Lima, o horário é qual?", result: "São 09:40 de sexta-feira em Lima.", assistant: "São 09:40 em Lima."}
+  - - {user: "A corda tem 9 jardas, quero isso em metros", assistant: "${convert_units(9, 'jardas', 'metros')}"}
+    - {user: "A corda tem 9 jardas, quero isso em metros", result: "9 jardas equivalem a 8,23 metros.", assistant: "9 jardas equivalem a 8,23 metros."}
+  - - {user: "Clima de Quito, só que em kelvin", assistant: "${convert_units(weather('hoje', 'Quito'), 'celsius', 'kelvin')}"}
+    - {user: "Clima de Quito, só que em kelvin", result: "Faz 20 °C em Quito hoje. 20 °C equivalem a 293,15 K.", assistant: "Faz 293,15 K em Quito hoje."}
+  - - {user: "Salve, tudo certo por aí?", assistant: "Tudo certo! Como posso ajudar?"}
+  - - {user: "Agradeço a ajuda, até logo", assistant: "De nada! Até a próxima."}
+  - - {user: "Você é o quê, afinal?", assistant: "Eu sou o Callback Chat, um assistente virtual."}
+  - - {user: "Me explica o que é um vulcão", assistant: "É uma montanha por onde sai lava."}
+  - - {user: "Crie uma frase bonita sobre a lua", assistant: "A lua acende a noite para quem sonha."}
+  - - {user: "Hoje o meu dia foi longo", assistant: "Entendo. Quer me contar mais?"}
+  - - {user: "Some 600 com 40", result: "600+40 = 640", assistant: "O resultado é 640."}
+    - {user: "divide esse número por 5", assistant: "${calculate('640/5')}"}
+  - - {user: "Some 600 com 40", result: "600+40 = 640", assistant: "O resultado é 640."}
+    - {user: "junta mais 35 nisso", assistant: "${calculate('640+35')}"}
