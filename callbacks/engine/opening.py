@@ -34,10 +34,9 @@ def opening(tools: Sequence[Tool], context_tokens: int) -> list[Message]:
     if own:
         unseen = templates.unseen_tool_examples()
         steps += unseen if len(taught) < _ENOUGH_TAUGHT else unseen[:2]
-    if own and taught:
-        steps += _listed(own)
+    listed = _listed(own) if own and taught else []
     system = say("system", tools=summaries, has_more=bool(own))
-    return [Message("system", system, "tools"), *as_messages(steps)]
+    return [Message("system", system, "tools"), *as_messages(steps), *listed]
 
 
 def as_messages(steps: Sequence[Step], language: Language = "en") -> list[Message]:
@@ -60,7 +59,7 @@ def call_hint(likely: Sequence[str], shape: Route | Step) -> str:
     return say("call_hint", likely=likely, nested=nested, repeated=repeated)
 
 
-def _listed(tools: Sequence[Tool]) -> list[Step]:
+def _listed(tools: Sequence[Tool]) -> list[Message]:
     """As many as fit, for a question that shares no word with the tool that it needs."""
     summaries: list[str] = []
     examples: list[Step] = []
@@ -72,4 +71,5 @@ def _listed(tools: Sequence[Tool]) -> list[Step]:
             break
         summaries.append(notation.summary(tool))
         examples += example
-    return [Step(say("acknowledge"), say("more_tools", tools=summaries)), *examples]
+    offer = Message("user", say("more_tools", tools=summaries), "tools")
+    return [offer, Message("assistant", say("acknowledge"), "tools"), *as_messages(examples)]

@@ -90,6 +90,9 @@ def route(tools: Sequence[Tool], history: Sequence[Turn], turn: Turn) -> Route:
         found = replace(found, ranked=usual + own, is_certain=intent.strength >= _CERTAIN)
         return replace(found, follows=last if goes_on else None)
 
+    if holder := next((t for t in own if t.holds and t.holds(turn.question)), None):
+        return replace(_to_own_tool([holder], fits, 0, turn), is_sure=False, ranked=own + usual)
+
     # Words cannot rule out a tool that is described in the other language.
     foreign = [tool for tool in own if not speaks(tool, turn.language)]
     is_sure = not foreign or (is_talk and intent.strength >= _SURE)
@@ -103,7 +106,7 @@ def _to_own_tool(own: list[Tool], fits: dict[str, float], rival: float, turn: Tu
     return Route(
         likely,
         is_sure=top >= 2 * _FITS + rival,
-        defined=[tool for tool in own[:_MOST_DEFINED] if fits[tool.name] >= 0.7 * top],
+        defined=[own[0], *(t for t in own[1:_MOST_DEFINED] if fits[t.name] >= 0.7 * top)],
         examples=nearby.for_own_tool(own[0], turn),
         is_repeated=len(likely) == 1 and bool(_SEVERAL.search(turn.question)),
     )

@@ -83,6 +83,8 @@ class Tool:
     """Whether its arguments leave this machine."""
     names_in: Callable[[str], list[str]] | None = None
     """Finds in a question the names of things that the tool holds, such as its products."""
+    holds: Callable[[str], bool] | None = None
+    """Whether a question mentions some other value that the tool holds, such as a weekday."""
     reread: Callable[[Arguments, Heard], Arguments] | None = None
     """Sets a call's arguments right by what was said, where that leaves no doubt."""
     remark_on: Callable[[float], Text] | None = None

@@ -97,9 +97,7 @@ def test_it_stands_for_the_product_just_found(chat, ollama):
 
 def test_a_loosely_fitting_tool_does_not_run_on_a_made_up_value(new_chat, ollama):
     ollama.reply("${league_scorer('Marta', 'summer')}", "I do not know.")
-    turn = new_chat(league_scorer, builtin=False).ask(
-        "How tall is the football player Marta?"
-    )
+    turn = new_chat(league_scorer, builtin=False).ask("How tall is the football player Marta?")
     assert [call.status for call in turn.calls] == ["unused"]
     assert turn.answer == "I do not know."
 

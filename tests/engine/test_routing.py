@@ -6,6 +6,7 @@ import pytest
 
 from callbacks import tool
 from callbacks.engine.tool import Result, Tool
+from callbacks.tools import load_tools
 from tests.engine.helpers import bubbles, notes, ran
 
 
@@ -118,3 +119,11 @@ def test_only_a_tiny_model_rehearses_after_the_shared_opening(new_chat, ollama):
     assert tiny[:-5] + tiny[-1:] == larger
     assert tiny[-4]["content"].startswith("${get_price(")
     assert " custa " in tiny[-2]["content"]
+
+
+def test_a_value_from_any_column_suggests_its_sheet(new_chat, ollama, tmp_path):
+    sheet = tmp_path / "crew.csv"
+    sheet.write_text("Name,Section,Shift\nAda Lund,Rigging,Monday\nBo Eriks,Galley,Sunday\n")
+    chat = new_chat(*load_tools([sheet]))
+    assert told(chat, ollama, "Who belongs to Rigging?").endswith("[call crew]")
+    assert told(chat, ollama, "Will it rain on Monday?").endswith("[call weather]")

@@ -176,6 +176,11 @@ class RowIndex:
                 spans.append(match.span())
         return [question[start:end] for start, end in spans]
 
+    def holds(self, question: str) -> bool:
+        """Whether a question names, with its capital, a word from any column."""
+        names = re.findall(r"(?<=\w )[A-ZÀ-Ú]\w{2,}", question) if "?" in question else []
+        return any(word in self._rows and word not in self._filler for word in map(fold, names))
+
     def _goes_on(self, word: str) -> bool:
         return word not in self._filler and bool(
             _forms(word) & self._name_words - self._first_name_words

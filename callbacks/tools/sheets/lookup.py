@@ -44,6 +44,7 @@ def lookup_tool(sheet: Sheet, name: str, description: str = "") -> Tool:
         examples=_examples(sheet),
         reads_private=True,
         names_in=index.names_in,
+        holds=index.holds,
     )
 
 
