@@ -4,13 +4,18 @@ import re
 from collections.abc import Callable
 
 from callbacks.engine.facts import UNIT_LENGTH, Evidence
+from callbacks.engine.language import detect
 from callbacks.engine.numbers import Number, find_numbers
+from callbacks.engine.record import Turn
 
 # A short opening may yet turn out to be scaffolding before a call.
 _SHORTEST_SHOWN = 12
 _LABEL = re.compile(r"^(?:Result|Resultado|Answer|Resposta|Output|Saída|Error?)\s*:\s*")
 _SENTENCE_END = re.compile(r"(?<!\d)[.!?](?=\s)|(?<=\d)[.!?](?=\s+[^\W\d])|\n")
 _SHORTEST_LOOP = 30
+# Ollama drops the stream, with no word of why, once a token has come 30 times in a row.
+_STUCK = re.compile(r"([\w\n])\1{24}$|(\w[^(]{3,18}?)\2{7}$")
+_ASKS_FOR_A_LANGUAGE = re.compile(r"(?i)ingl[eê]s|english|portugu|tradu[zç]|translat")
 
 
 class Answer:
@@ -62,3 +67,13 @@ class Answer:
         if len(last) < _SHORTEST_LOOP or self.text.count(last) < 3 or "```" in self.text:
             return None
         return self.checked[: self.text.index(last) + len(last)]
+
+
+def is_stuck(text: str) -> bool:
+    return "```" not in text and bool(_STUCK.search(text[-160:]))
+
+
+def is_in_wrong_language(text: str, turn: Turn) -> bool:
+    is_clear = detect(turn.question, "en") == detect(turn.question, "pt")
+    is_free = _ASKS_FOR_A_LANGUAGE.search(turn.question) or "```" in text
+    return is_clear and not is_free and detect(text, turn.language, evidence=4) != turn.language

@@ -8,7 +8,7 @@ from callbacks.engine.events import Event
 from callbacks.engine.intent import classifier
 from callbacks.engine.language import detect
 from callbacks.engine.model import Message, Model, Request
-from callbacks.engine.numbers import find_numbers, parse_number
+from callbacks.engine.numbers import find_numbers, parse_argument
 from callbacks.engine.options import Options
 from callbacks.engine.record import Call, Pass, Turn
 from callbacks.engine.tool import Tool
@@ -102,4 +102,4 @@ class Chat:
         spelling = result[number.start : number.end]
         # In prose, "5.999" and "5,999" both group thousands in their own language.
         is_grouped = ("." if turn.language == "pt" else ",") in spelling
-        return max(number.readings) if is_grouped else parse_number(spelling, turn.language)
+        return max(number.readings) if is_grouped else parse_argument(spelling, turn.language)

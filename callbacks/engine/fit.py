@@ -11,18 +11,21 @@ from callbacks.engine.tool import Tool
 
 def fit(tool: Tool, question: str, topic: str, is_first: bool) -> float:
     """About 0 for an unrelated tool, and 1 or more for one that the question all but names."""
-    asked = words(f"{question} {topic}")
     texts = [notation.definition(tool), *(example.question for example in tool.examples)]
-    score = 2 * max(cosine(asked, words(text)) for text in texts)
-    score += 0.5 * coverage(words(tool.name), asked)
+    numbers_given, score = count_numbers(question), 0.0
     if tool.names_in and tool.names_in(question):
-        score += 1
+        # Several tools may take the same name, so the other words must tell them apart.
+        question, *texts = (_without(tool.names_in(text), text) for text in (question, *texts))
+        score += 1.5
+    asked = words(f"{question} {topic}")
+    score += 2 * max(cosine(asked, words(text)) for text in texts)
+    score += 0.5 * coverage(words(tool.name), asked)
     properties = tool.parameters.get("properties", {})
     numbers_needed = sum(
         resolve(properties.get(name), tool.parameters).get("type") in ("number", "integer")
         for name in tool.parameters.get("required", ())
     )
-    lacks_numbers = is_first and numbers_needed and numbers_needed > count_numbers(question)
+    lacks_numbers = is_first and numbers_needed and numbers_needed > numbers_given
     return score - 0.6 * bool(lacks_numbers)
 
 
@@ -33,3 +36,9 @@ def is_named(tool: Tool, question: str) -> bool:
 def speaks(tool: Tool, language: Language) -> bool:
     texts = [tool.description, *(example.question for example in tool.examples)]
     return any(detect(text, "en") == language for text in texts)
+
+
+def _without(names: list[str], text: str) -> str:
+    for name in names:
+        text = text.replace(name, " ")
+    return text

@@ -1,17 +1,15 @@
 """Decides what follows a pass: the answer, another round, or a repair."""
 
 import re
-from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
 from callbacks.engine import repairs, results
-from callbacks.engine.answer import Answer
+from callbacks.engine.answer import Answer, is_in_wrong_language, is_stuck
 from callbacks.engine.binding import Toolbox
 from callbacks.engine.facts import Evidence, is_measurement, is_price
-from callbacks.engine.language import detect
 from callbacks.engine.numbers import Number, values_in
-from callbacks.engine.record import Call, Note, Pass, Turn
+from callbacks.engine.record import Note, Pass, Turn
 from callbacks.engine.repairs import Repair
 from callbacks.engine.router import Route
 from callbacks.engine.text import Text, UserError, fold
@@ -20,12 +18,8 @@ from callbacks.engine.tool import Tool
 Verdict = str | Repair | None
 """The answer, or a repair, or None for another round."""
 
-_ASKS_FOR_A_LANGUAGE = re.compile(r"(?i)ingl[eê]s|english|portugu|tradu[zç]|translat")
-_LONGEST_QUOTED_RESULT = 600
 _MOST_TO_CHOOSE_FROM = 8
 _ECHO = 80
-# Ollama drops the stream, with no word of why, once a token has come 30 times in a row.
-_STUCK = re.compile(r"([\w\n])\1{24}$|(\w[^(]{3,18}?)\2{7}$")
 
 
 class Judge:
@@ -41,7 +35,11 @@ class Judge:
     def may_stream(self) -> bool:
         """After a failure, a model may well claim success, so its words wait for the check."""
         is_a_guess = self._skips_a_sure_call() and "consult" not in self._tried
-        return not (is_a_guess or self._failures() or self._is_a_false_start(self._turn.passes[-1]))
+        return not (
+            is_a_guess
+            or results.failures(self._turn)
+            or self._is_a_false_start(self._turn.passes[-1])
+        )
 
     def needs_source(self, text: str, number: Number) -> bool:
         """General knowledge may hold figures. What a tool knows may not be guessed."""
@@ -55,7 +53,7 @@ class Judge:
     def has_heard_enough(self, model_pass: Pass, answer: Answer) -> bool:
         if model_pass.calls:
             return any(call.status == "unused" for call in model_pass.calls)
-        return bool(answer.invented or answer.before_loop or _is_stuck(model_pass))
+        return bool(answer.invented or answer.before_loop or is_stuck(model_pass.text))
 
     def after_pass(self, model_pass: Pass, answer: Answer, evidence: Evidence) -> Verdict:
         if model_pass.calls:
@@ -64,7 +62,7 @@ class Judge:
             return self._second_try(repairs.NO_NEW_CALL)
         if self._skips_a_sure_call() and self._first_time("consult"):
             return repairs.consult(self._tools_still_due())
-        if _is_stuck(model_pass):
+        if is_stuck(model_pass.text):
             return self._second_try(repairs.STUCK)
         if not answer.text.strip():
             return self._after_silence(model_pass)
@@ -85,7 +83,7 @@ class Judge:
                 "I could not check that figure, and I will not guess. Try asking another way.",
                 "Não consegui conferir esse valor e não vou chutar. Pergunte de outro jeito.",
             )
-        if self._is_in_wrong_language(text) and self._first_time("language"):
+        if is_in_wrong_language(text, self._turn) and self._first_time("language"):
             return repairs.in_words(self._turn, repairs.WRONG_LANGUAGE)
         return text
 
@@ -129,7 +127,7 @@ class Judge:
     def _after_results(
         self, model_pass: Pass, answer: Answer, text: str, evidence: Evidence
     ) -> Verdict:
-        if any(not _is_explained(call, text) for call in self._failures()):
+        if any(not results.is_explained(call, text) for call in results.failures(self._turn)):
             return self._tools_wording()
         if answer.invented:
             reason = repairs.unsupported(answer.text[answer.invented.start : answer.invented.end])
@@ -138,22 +136,28 @@ class Judge:
             model_pass.note_repair(reason.en, reason.pt)
         if name := evidence.garbled_name(text):
             return self._second_try(repairs.unsupported(name))
-        if self._is_in_wrong_language(text) and "in_words" not in self._tried:
+        if is_in_wrong_language(text, self._turn) and "in_words" not in self._tried:
             return self._second_try(repairs.WRONG_LANGUAGE)
-        missing = [
-            c for c in evidence.unstated(text) if results.is_sentence(c) or c.figure is not None
-        ]
+        return self._with_every_result(model_pass, text, evidence)
+
+    def _with_every_result(self, model_pass: Pass, text: str, evidence: Evidence) -> Verdict:
+        unstated = evidence.unstated(text)
+        missing = [c for c in unstated if results.is_sentence(c) or c.figure is not None]
         is_an_echo = fuzz.partial_ratio(fold(self._turn.question), fold(text)) >= _ECHO
         is_empty = is_an_echo or not evidence.adds_words(text)
         if not re.search(r"[^\W\d]{2}|=", text) or (missing and is_empty):
             return self._tools_wording()
+        # Raw data makes a poor answer, so here the model gets another try.
+        is_unused = not missing and any(results.is_ignored(c, text, self._turn) for c in unstated)
+        if is_unused and (is_empty or "in_words" not in self._tried):
+            return self._second_try(repairs.LEFT_OUT)
         if missing:
             self._turn.fixed_wording = True
             model_pass.note_repair(
                 "The model left a result out, so the tool's own words were put first.",
                 "O modelo omitiu um resultado, então as palavras da ferramenta vêm antes.",
             )
-            return f"{_wording(missing)} {text}"
+            return f"{results.wording(missing)} {text}"
         return text
 
     def _second_try(self, reason: Text) -> Verdict:
@@ -182,14 +186,8 @@ class Judge:
         said = [self._turn.question, *(call.result for call in self._turn.outcomes)]
         return model_pass.text.lstrip().startswith("${") and not any("${" in text for text in said)
 
-    def _is_in_wrong_language(self, text: str) -> bool:
-        question, language = self._turn.question, self._turn.language
-        is_clear = detect(question, "en") == detect(question, "pt")
-        is_free = _ASKS_FOR_A_LANGUAGE.search(question) or "```" in text
-        return is_clear and not is_free and detect(text, language, evidence=4) != language
-
     def _tools_wording(self) -> str:
-        failures = self._failures()
+        failures = results.failures(self._turn)
         calls = [c for c in self._turn.outcomes if c.status == "done" or c in failures]
         if calls:
             self._turn.fixed_wording = True
@@ -197,16 +195,7 @@ class Judge:
                 "The answer is in the tools' own words.",
                 "A resposta está nas palavras das próprias ferramentas.",
             )
-        return _wording(calls)
-
-    def _failures(self) -> list[Call]:
-        """Calls that gave no result and that no later round made up for."""
-        outcomes, rounds = self._turn.outcomes, self._turn.passes_with_outcomes
-        return [
-            call
-            for call in outcomes
-            if call.status == "denied" or (call.status == "failed" and call in rounds[-1].calls)
-        ]
+        return results.wording(calls)
 
     def _likely_tools(self) -> list[Tool]:
         tools = self._route.likely or self._route.ranked[:_MOST_TO_CHOOSE_FROM]
@@ -220,21 +209,3 @@ class Judge:
     def _say(self, en: str, pt: str) -> str:
         self._turn.fixed_wording = True
         return Text(en, pt).of(self._turn.language)
-
-
-def _is_stuck(model_pass: Pass) -> bool:
-    return "```" not in model_pass.text and bool(_STUCK.search(model_pass.text[-160:]))
-
-
-def _is_explained(call: Call, answer: str) -> bool:
-    words = set(re.findall(r"\w{4,}", call.result.lower()))
-    return sum(word in answer.lower() for word in words) >= 0.8 * len(words)
-
-
-def _wording(calls: Sequence[Call]) -> str:
-    lines = [
-        results.line(call, call.result[:_LONGEST_QUOTED_RESULT], len(calls))
-        + ("…" if len(call.result) > _LONGEST_QUOTED_RESULT else "")
-        for call in calls
-    ]
-    return " ".join(dict.fromkeys(lines))

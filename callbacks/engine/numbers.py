@@ -2,15 +2,20 @@
 
 import re
 from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
 
 from text_to_num import alpha2digit  # type: ignore[import-untyped]
 
 from callbacks.engine.text import Language
 
+Mark = Literal[".", ","]
+DECIMAL_MARK: dict[Language, Mark] = {"en": ".", "pt": ","}
+
 _NUMBER = re.compile(r"(?:(?<![\w)\-−])[-−])?\d(?:[\d.,]*\d)?")
-_SPELLINGS: dict[Language, re.Pattern[str]] = {
-    "en": re.compile(r"-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?"),
-    "pt": re.compile(r"-?(?:[1-9]\d{0,2}(?:\.\d{3})+|\d+)(?:,\d+)?"),
+_SPELLINGS: dict[Mark, re.Pattern[str]] = {
+    ".": re.compile(r"[-+]?(?=\.?\d)(?:[1-9]\d{0,2}(?:[, ]\d{3})+|\d*)(?:\.\d+)?"),
+    ",": re.compile(r"[-+]?(?=,?\d)(?:[1-9]\d{0,2}(?:[. ]\d{3})+|\d*)(?:,\d+)?"),
 }
 
 
@@ -40,24 +45,30 @@ def count_numbers(text: str) -> int:
     return len(find_numbers(in_digits(text)))
 
 
-def parse_number(text: str, language: Language) -> float | None:
-    """The number that the whole text spells. The language settles "1,299"."""
+def read_number(text: str, mark: Mark) -> Decimal | None:
+    """The number, if the text spells one with this decimal mark."""
+    if not _SPELLINGS[mark].fullmatch(text):
+        return None
+    grouping = "," if mark == "." else "."
+    return Decimal(text.replace(grouping, "").replace(" ", "").replace(",", "."))
+
+
+def parse_number(text: str, language: Language) -> Decimal | None:
+    """Either spelling is understood. The language settles the likes of 5,999."""
+    number = read_number(text, DECIMAL_MARK[language])
+    return read_number(text, "," if language == "en" else ".") if number is None else number
+
+
+def parse_argument(text: str, language: Language) -> float | None:
+    """In a call, as in code, a lone point is a decimal point."""
     text = text.strip()
     if re.fullmatch(r"-?\d{1,300}", text):
         return int(text)
-    # A lone point is a decimal point in a call, as it is in code.
-    first: Language = language if "," in text else "en"
-    readings = (_read(text, spelling) for spelling in (first, "en", "pt"))
-    return next((reading for reading in readings if reading is not None), None)
-
-
-def _read(text: str, language: Language) -> float | None:
-    if not _SPELLINGS[language].fullmatch(text):
-        return None
-    return float(text.replace("." if language == "pt" else ",", "").replace(",", "."))
+    number = parse_number(text, language if "," in text else "en")
+    return None if number is None else float(number)
 
 
 def _readings(text: str) -> frozenset[float]:
     text = text.replace("−", "-")
-    readings = {value for spelling in _SPELLINGS if (value := _read(text, spelling)) is not None}
-    return frozenset(readings or map(float, re.findall(r"\d+", text)))
+    readings = [value for mark in _SPELLINGS if (value := read_number(text, mark)) is not None]
+    return frozenset(map(float, readings or re.findall(r"\d+", text)))

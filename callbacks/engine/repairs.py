@@ -16,6 +16,10 @@ STUCK = Text(
     "The model was repeating itself and was stopped.",
     "O modelo estava se repetindo e foi interrompido.",
 )
+LEFT_OUT = Text(
+    "The model's answer held nothing of the result.",
+    "A resposta do modelo não trazia nada do resultado.",
+)
 STILL_THINKING = Text(
     "The model was still thinking when its limit came, and gave no answer.",
     "O modelo ainda estava pensando quando chegou ao limite, e não respondeu.",

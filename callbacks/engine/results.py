@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from callbacks.engine import budget, notation
 from callbacks.engine.language import detect
 from callbacks.engine.record import Call, Note, Turn
+from callbacks.engine.similarity import words
 from callbacks.engine.templates import say
 from callbacks.engine.text import Text
 
 _SENTENCE = re.compile(r"[^\n{\[][^\n]* [^\n]*[.!?]|[^\n]+ = [^\n]+")
 _LONGEST_SENTENCE = 300
+_LONGEST_QUOTED = 600
 
 
 def is_sentence(call: Call) -> bool:
@@ -29,6 +31,38 @@ def line(call: Call, result: str, among: int) -> str:
     if call.status != "done" or is_clear:
         return result.strip()
     return f"{notation.call(call.name, call.arguments)[:200]} = {result.strip()}"
+
+
+def wording(calls: Sequence[Call]) -> str:
+    """An answer in the tools' own words."""
+    lines = [
+        line(call, call.result[:_LONGEST_QUOTED], len(calls))
+        + ("…" if len(call.result) > _LONGEST_QUOTED else "")
+        for call in calls
+    ]
+    return " ".join(dict.fromkeys(lines))
+
+
+def failures(turn: Turn) -> list[Call]:
+    """Calls that gave no result and that no later round made up for."""
+    rounds = turn.passes_with_outcomes
+    return [
+        call
+        for call in turn.outcomes
+        if call.status == "denied" or (call.status == "failed" and call in rounds[-1].calls)
+    ]
+
+
+def is_explained(failure: Call, answer: str) -> bool:
+    reason = set(re.findall(r"\w{4,}", failure.result.lower()))
+    return sum(word in answer.lower() for word in reason) >= 0.8 * len(reason)
+
+
+def is_ignored(call: Call, answer: str, turn: Turn) -> bool:
+    """Whether the answer shares no word with a short result. An action's needs no retelling."""
+    news = words(call.result).keys() - words(turn.question).keys()
+    is_shared = any(words(answer).get(stem, 0) > 0 for stem in news)
+    return len(call.result) <= _LONGEST_SENTENCE and not (call.approved or is_shared)
 
 
 def cut_to_fit(calls: Sequence[Call], tokens: int) -> tuple[dict[int, str], list[Note]]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from callbacks.engine.grounding import Said
 from callbacks.engine.mending import Mender
-from callbacks.engine.numbers import find_numbers, parse_number
+from callbacks.engine.numbers import find_numbers, parse_argument
 from callbacks.engine.record import Call, Pass, Turn
 from callbacks.engine.router import Route
-from callbacks.engine.text import UserError
+from callbacks.engine.text import UserError, fold
 from callbacks.engine.tool import Arguments, Tool
 
 
@@ -61,7 +61,7 @@ class Review:
         if texts and not any(map(said.names, texts)):
             return True
         written = " ".join(map(str, call.arguments.values()))
-        figure = parse_number(written, self.turn.language)
+        figure = parse_argument(written, self.turn.language)
         if figure is not None and any(c.figure == figure for c in self.turn.outcomes):
             return True
         if tool.name in likely:
@@ -70,7 +70,8 @@ class Review:
             return bool(find_numbers(written)) and not tool.names_in(written)
         # Once the results are in, only a step that builds on one of them can be wanted.
         has_results = any(call not in p.calls for p in self.turn.passes_with_outcomes)
-        return self.route.is_sure and has_results and not find_numbers(written)
+        quotes_one = bool(written) and fold(written) in fold(said.heard.results)
+        return self.route.is_sure and has_results and not (quotes_one or find_numbers(written))
 
     def _guesses_an_input(self, call: Call, said: Said) -> bool:
         """A calculation on a figure that another tool should have given."""

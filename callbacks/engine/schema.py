@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from callbacks.engine.numbers import parse_number
+from callbacks.engine.numbers import parse_argument
 from callbacks.engine.text import Language, UserError, fold
 from callbacks.engine.tool import Arguments, Schema
 
@@ -77,7 +77,7 @@ def coerce(value: Any, schema: Any, root: Schema, language: Language) -> Any:
         is_wrapped = len(value) == 1 and kind is not None
         return coerce(value[0], schema, root, language) if is_wrapped else value
     if kind in ("number", "integer") and not isinstance(value, bool):
-        number = parse_number(value, language) if isinstance(value, str) else value
+        number = parse_argument(value, language) if isinstance(value, str) else value
         if number is None:
             return value
         return int(number) if kind == "integer" and number % 1 == 0 else number

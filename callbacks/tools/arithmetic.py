@@ -10,8 +10,9 @@ from typing import Any
 
 from simpleeval import InvalidExpression, SimpleEval
 
+from callbacks.engine.numbers import parse_number
 from callbacks.engine.text import Language, UserError, fold
-from callbacks.tools.numbers import CURRENCY_SIGN, format_number, parse_number
+from callbacks.tools.numbers import CURRENCY_SIGN, format_number
 
 MAX_LENGTH = 500
 MAX_DIGITS = 300

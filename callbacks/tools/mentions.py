@@ -13,6 +13,8 @@ _READING = {
     "Leia o arquivo carta.txt": "carta.txt",
     "Open lib/main.js and show its contents": "lib/main.js",
     "Abra lib/main.js e mostre o conteúdo": "lib/main.js",
+    "What is written in the file diary.txt?": "diary.txt",
+    "O que está escrito no arquivo ata.txt?": "ata.txt",
     "Summarise plan.md": "plan.md",
     "Resuma plano.md": "plano.md",
 }

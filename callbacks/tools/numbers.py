@@ -1,36 +1,14 @@
-"""Numbers as people write them in English and Portuguese."""
+"""Writes the numbers in a tool's result, for people and for other calls."""
 
 import math
-import re
 from decimal import ROUND_HALF_UP, Decimal
-from typing import Literal
 
 from babel.numbers import format_decimal
 
+from callbacks.engine.numbers import DECIMAL_MARK, read_number
 from callbacks.engine.text import Language
 
-Mark = Literal[".", ","]
-DECIMAL_MARK: dict[Language, Mark] = {"en": ".", "pt": ","}
 CURRENCY_SIGN = r"R\$|US\$|[$€£¥]"
-
-_SPELLINGS: dict[Mark, re.Pattern[str]] = {
-    ".": re.compile(r"[-+]?(?=\.?\d)(?:[1-9]\d{0,2}(?:[, ]\d{3})+|\d*)(?:\.\d+)?"),
-    ",": re.compile(r"[-+]?(?=,?\d)(?:[1-9]\d{0,2}(?:[. ]\d{3})+|\d*)(?:,\d+)?"),
-}
-
-
-def read_number(text: str, mark: Mark) -> Decimal | None:
-    """The number, if the text spells one with this decimal mark."""
-    if not _SPELLINGS[mark].fullmatch(text):
-        return None
-    grouping = "," if mark == "." else "."
-    return Decimal(text.replace(grouping, "").replace(" ", "").replace(",", "."))
-
-
-def parse_number(text: str, language: Language) -> Decimal | None:
-    """Either spelling is understood. The language settles the likes of 5,999."""
-    number = read_number(text, DECIMAL_MARK[language])
-    return read_number(text, "," if language == "en" else ".") if number is None else number
 
 
 def format_number(number: float, language: Language, places: int = 2, *, group: bool = True) -> str:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from callbacks import tool
 from tests.engine.helpers import bubbles, notes, ran
 from tests.support.stand_ins import StandIns
 
@@ -103,3 +104,22 @@ def test_a_made_up_price_is_not_laundered_through_a_calculation(chat, ollama):
     turn = chat.ask("Nine Kindles would cost what in all?")
     assert ran(turn) == [("get_price", {"item": "Kindle"}), ("calculate", {"expression": "9*649"})]
     assert turn.answer == "That is R$ 5841."
+
+
+@pytest.mark.parametrize(
+    ("second_try", "answer"),
+    [
+        ("The next ferry leaves at 14:20.", "The next ferry leaves at 14:20."),
+        ("When is the next ferry?", '{"leaves": "14:20"}'),
+    ],
+)
+def test_an_answer_that_ignores_raw_data_is_asked_for_again(new_chat, ollama, second_try, answer):
+    @tool
+    def next_ferry():
+        """Say when the next ferry leaves."""
+        return '{"leaves": "14:20"}'
+
+    ollama.reply("${next_ferry()}", "Ferries run on weekdays.", second_try)
+    turn = new_chat(next_ferry).ask("When is the next ferry?")
+    assert turn.answer == answer
+    assert "nothing of the result" in notes(turn)

@@ -50,7 +50,7 @@ def test_rounds_have_a_limit(chat, ollama):
 
 @pytest.mark.parametrize("written", ["'20', '01001000'", "postcode=01001000, weight='20,0'"])
 def test_arguments_take_the_types_of_the_function(new_chat, ollama, written):
-    ollama.reply(f"${{deliver({written})}}", "Done.")
+    ollama.reply(f"${{deliver({written})}}", "The 20 kg are on their way.")
     assert new_chat(deliver).ask("?").substituted == "20 kg to 01001000"
 
 

@@ -207,6 +207,8 @@ def test_a_command_has_a_time_limit(use, monkeypatch):
         ("explain main.go", "read_file"),
         ("o que tem no arquivo compras.txt", "read_file"),
         ("Write 'buy milk' to todo.txt", "write_file"),
+        ("me mostra o arquivo gastos.csv", "read_file"),
+        ("salva isso em a.txt", "write_file"),
         ("where is parse_args called?", "search_code"),
         ("what files are here", "list_files"),
         ("How much is 18 times 4?", "calculate"),

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from babel.dates import format_date, get_month_names
 
+from callbacks.engine.numbers import Mark, read_number
 from callbacks.engine.text import Language, fold
-from callbacks.tools.numbers import CURRENCY_SIGN, Mark, read_number
+from callbacks.tools.numbers import CURRENCY_SIGN
 
 PRICE_HEADER = r"prices?|precos?|valor(?:es)?|costs?|custos?|salary|salarios?"
 _CODE_HEADER = r"code|codigo|cod|id|sku|ref|version|versao|cpf|cnpj|cep|zip|phone|telefone"

@@ -9,9 +9,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from callbacks.engine.numbers import Mark
 from callbacks.engine.text import UserError
 from callbacks.tools.decoding import text_of
-from callbacks.tools.numbers import Mark
 from callbacks.tools.sheets.cells import Cell
 from callbacks.tools.sheets.excel import read_workbook
 from callbacks.tools.sheets.limits import MAX_MEGABYTES, filled_rows, too_large, unreadable

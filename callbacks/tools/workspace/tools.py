@@ -65,14 +65,22 @@ def workspace_tools(path: Path, hide: Callable[[str], str] = str) -> list[Tool]:
                 "filepath": "note.txt",
                 "content": "water the fern",
             },
-            "Salve uma nota: regar a samambaia": {
+            "Salva uma nota: regar a samambaia": {
                 "filepath": "nota.txt",
                 "content": "regar a samambaia",
             },
             "Write 'good luck' to card.txt": {"filepath": "card.txt", "content": "good luck"},
-            "Grave 'boa sorte' no arquivo cartao.txt": {
+            "Grave 'boa sorte' no arquivo cartao.txt e salve": {
                 "filepath": "cartao.txt",
                 "content": "boa sorte",
+            },
+            "Write no entry in the file sign.txt": {
+                "filepath": "sign.txt",
+                "content": "no entry",
+            },
+            "Anote em aviso.txt que volto já": {
+                "filepath": "aviso.txt",
+                "content": "volto já",
             },
             "Create the file motto.md and write Onwards in it": {
                 "filepath": "motto.md",
