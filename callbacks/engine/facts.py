@@ -20,6 +20,7 @@ _MEASURE_AFTER = re.compile(
 )
 _LIST_MARKER = re.compile(r"(?:^|\n)[ \t]*\d\d?[.)]\Z")
 _CLOCK = re.compile(r"(?<![\d:+-])(\d\d?)[:h](\d\d)")
+_ABOUT_THE_TIME = re.compile(r"\b(?:time|hour|clock|horas?|horario|relogio)\b")
 _NAME = re.compile(r"(?<=[^.!?\n] )(?:[A-ZÀ-Ú]|[a-z][A-Z])\w+")
 _SMALL_COUNT = 10
 _TURNS_REMEMBERED = 30
@@ -97,9 +98,9 @@ class Evidence:
                 is_a_step = call.figure in inputs - values_in(str(call.arguments))
                 is_said = is_a_step or any(_is_close(value, call.figure) for value in said)
             elif clocks := clock_times(call.result):
-                asks_for_day = bool(self._news(call.result, answer))
-                is_said = bool(clocks & clock_times(answer)) or (
-                    asks_for_day and not clock_times(answer)
+                is_about_more = self._news(call.result, answer) and not clock_times(answer)
+                is_said = not clocks.isdisjoint(clock_times(answer)) or (
+                    bool(is_about_more) and not self.is_the_time_asked_for(call)
                 )
             else:
                 is_said = bool(self._news(call.result, answer)) or not self._news(
@@ -108,6 +109,10 @@ class Evidence:
             if not is_said:
                 missing.append(call)
         return missing
+
+    def is_the_time_asked_for(self, call: Call) -> bool:
+        """As opposed to the day, or whatever else stands beside a time in the result."""
+        return bool(clock_times(call.result) and _ABOUT_THE_TIME.search(fold(self._question)))
 
     def garbled_name(self, answer: str) -> str | None:
         """A name that nobody gave, in an answer that lacks part of a tool's list of names."""

@@ -20,6 +20,7 @@ Verdict = str | Repair | None
 
 _MOST_TO_CHOOSE_FROM = 8
 _ECHO = 80
+_FEW_WORDS = 5
 
 
 class Judge:
@@ -144,12 +145,16 @@ class Judge:
         unstated = evidence.unstated(text)
         missing = [c for c in unstated if results.is_sentence(c) or c.figure is not None]
         is_an_echo = fuzz.partial_ratio(fold(self._turn.question), fold(text)) >= _ECHO
-        is_empty = is_an_echo or not evidence.adds_words(text)
+        # "That is 820", after the missing result, would read as a second one.
+        is_a_figure = bool(values_in(text)) and len(text.split()) <= _FEW_WORDS
+        is_empty = is_an_echo or not evidence.adds_words(text) or (is_a_figure and bool(missing))
         if not re.search(r"[^\W\d]{2}|=", text) or (missing and is_empty):
             return self._tools_wording()
         # Raw data makes a poor answer, so here the model gets another try.
-        is_unused = not missing and any(results.is_ignored(c, text, self._turn) for c in unstated)
-        if is_unused and (is_empty or "in_words" not in self._tried):
+        if not missing and any(map(evidence.is_the_time_asked_for, unstated)):
+            return self._second_try(repairs.LEFT_OUT)
+        is_ignored = any(results.is_ignored(call, text, self._turn) for call in unstated)
+        if not missing and is_ignored and (is_empty or "in_words" not in self._tried):
             return self._second_try(repairs.LEFT_OUT)
         if missing:
             self._turn.fixed_wording = True
@@ -157,7 +162,7 @@ class Judge:
                 "The model left a result out, so the tool's own words were put first.",
                 "O modelo omitiu um resultado, então as palavras da ferramenta vêm antes.",
             )
-            return f"{results.wording(missing)} {text}"
+            return results.joined([results.wording(missing), text])
         return text
 
     def _second_try(self, reason: Text) -> Verdict:

@@ -7,6 +7,7 @@ from itertools import chain
 
 from callbacks.engine import budget, notation, results
 from callbacks.engine.model import Message, NativeCall
+from callbacks.engine.numbers import count_numbers
 from callbacks.engine.opening import as_messages, call_hint, opening
 from callbacks.engine.record import Call, Note, Turn
 from callbacks.engine.router import Route
@@ -85,7 +86,9 @@ class Prompt:
         to_call = route.still_to_call(turn)
         parts = [turn.question]
         if to_call:
-            parts += [say("results", lines=lines)] if calls else []
+            # A small model would put a result in the place of the question's own figures.
+            needs_results = route.is_nested or count_numbers(turn.question) < 2
+            parts += [say("results", lines=lines)] if calls and needs_results else []
             parts.append(call_hint(to_call, Route() if calls else route))
         elif calls:
             parts.append(say("answer_with", lines=lines, language=language))

@@ -17,8 +17,7 @@ STUCK = Text(
     "O modelo estava se repetindo e foi interrompido.",
 )
 LEFT_OUT = Text(
-    "The model's answer held nothing of the result.",
-    "A resposta do modelo não trazia nada do resultado.",
+    "The model's answer left the result out.", "A resposta do modelo omitiu o resultado."
 )
 STILL_THINKING = Text(
     "The model was still thinking when its limit came, and gave no answer.",

@@ -40,7 +40,13 @@ def wording(calls: Sequence[Call]) -> str:
         + ("…" if len(call.result) > _LONGEST_QUOTED else "")
         for call in calls
     ]
-    return " ".join(dict.fromkeys(lines))
+    return joined(list(dict.fromkeys(lines)))
+
+
+def joined(parts: Sequence[str]) -> str:
+    """With a full stop after an equation, which would run into the next part."""
+    ended = [f"{part}." if part[-1:].isdigit() else part for part in parts[:-1]]
+    return " ".join([*ended, *parts[-1:]])
 
 
 def failures(turn: Turn) -> list[Call]:

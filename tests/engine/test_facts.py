@@ -122,4 +122,22 @@ def test_an_answer_that_ignores_raw_data_is_asked_for_again(new_chat, ollama, se
     ollama.reply("${next_ferry()}", "Ferries run on weekdays.", second_try)
     turn = new_chat(next_ferry).ask("When is the next ferry?")
     assert turn.answer == answer
-    assert "nothing of the result" in notes(turn)
+    assert "left the result out" in notes(turn)
+
+
+def test_a_step_is_not_given_as_the_result(chat, ollama):
+    ollama.reply("${calculate(get_price('XPS')/10)}", "That makes R$ 11,299.")
+    answer = chat.ask("What is each of 10 payments for the XPS?").answer
+    assert answer == "The XPS costs R$ 11,299. 11299/10 = 1129.9"
+
+
+@pytest.mark.parametrize(("asked", "passes"), [("time", 3), ("day", 2)])
+def test_the_day_does_not_answer_for_the_time(new_chat, ollama, asked, passes):
+    @tool
+    def harbour_clock() -> dict:
+        """Give the day and time at the harbour."""
+        return {"datetime": "2021-05-07T09:40:00+02:00", "day": "Friday", "zone": "UTC plus Two"}
+
+    ollama.reply("${harbour_clock()}", "It is Friday.", "It is 09:40.")
+    turn = new_chat(harbour_clock, builtin=False).ask(f"Which {asked} has the harbour?")
+    assert len(turn.passes) == passes

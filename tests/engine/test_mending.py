@@ -126,3 +126,23 @@ def test_the_model_is_told_how_an_edited_temperature_feels(chat, ollama):
     list(chat.what_if(turn, 0, "It is 5 °C today."))
     assert ollama.requests[1].last.endswith("That is hot.")
     assert ollama.requests[2].last.endswith("That is cold.")
+
+
+@pytest.mark.parametrize(
+    ("written", "run"), [("425*16", "4,25*16"), ("425*16/100",) * 2, ("4.25*16",) * 2]
+)
+def test_a_lost_decimal_comma_is_put_back(chat, ollama, written, run):
+    ollama.reply(f"${{calculate('{written}')}}", "Isso dá 68.")
+    assert ran(chat.ask("Quanto dá 4,25 vezes 16?")) == [("calculate", {"expression": run})]
+
+
+@pytest.mark.parametrize(("written", "run"), [("montanha", "monitores"), ("drone", "drone")])
+def test_a_garbled_kind_of_product_is_put_back(chat, ollama, written, run):
+    ollama.reply(f"${{search_products('{written}')}}", "Temos UltraSharp e Odyssey.")
+    assert ran(chat.ask("Mostre os monitores")) == [("search_products", {"item": run})]
+
+
+def test_a_sum_left_for_a_second_round_is_asked_for_without_the_other_result(chat, ollama):
+    ollama.reply("${weather('today')}", "${calculate('61*17')}", "It is 35 °C, and 1037.")
+    chat.ask("Is it cold today? And what is 61 times 17?")
+    assert ollama.requests[1].last.endswith("61 times 17?\n[call calculate]")

@@ -8,7 +8,7 @@ from pathlib import Path
 from babel.lists import format_list
 from babel.numbers import get_currency_symbol, is_currency
 
-from callbacks.engine.text import Language, Text, UserError
+from callbacks.engine.text import Language, Text, UserError, fold
 from callbacks.engine.tool import Arguments, Context, Heard, Result, Source, Tool
 from callbacks.tools.decorator import tool
 from callbacks.tools.numbers import nestable
@@ -80,6 +80,14 @@ class _Catalogue:
         is_a_pointer = _POINTER.fullmatch(item) and len(set(names)) == 1
         return arguments | {"item": names[0]} if is_a_pointer else arguments
 
+    def reread_kind(self, arguments: Arguments, heard: Heard) -> Arguments:
+        """A word that nobody wrote and nothing matches gives way to the question's own."""
+        item, asked = str(arguments.get("item", "")), words_of(heard.question)
+        if self.index.find(item) or not set(words_of(item)).isdisjoint(asked):
+            return arguments
+        garbled = [word for word in asked if word[:3] == fold(item)[:3] and self.index.find(word)]
+        return arguments | {"item": garbled[0]} if len(garbled) == 1 else arguments
+
     def cost(self, row: int, language: Language) -> str:
         cells = self._sheet.rows[row]
         price = cells[self._price]
@@ -124,7 +132,7 @@ def catalogue_tools(sheet: Sheet | None = None) -> list[Tool]:
     sample = sheet is None
     catalogue = _Catalogue(sheet or read_sheet(SAMPLE_CATALOGUE))
 
-    @tool(aliases=["buscar_produtos"], reads_private=not sample)
+    @tool(aliases=["buscar_produtos"], reread=catalogue.reread_kind, reads_private=not sample)
     def search_products(item: str = "", *, context: Context) -> Result:
         """List the store's products of a kind or brand."""
         rows = catalogue.find(item, exact_first=False)
