@@ -1,4 +1,5 @@
 # Worked examples of reading a function's definition beside the request. None of these exists.
+# Beside the built-in tools, whose examples teach the rest, only the first three are shown.
 - offered:
     - |-
       library.renew_loan(title: str, weeks: int, notify?: bool) - Extend the loan of a book.
@@ -9,8 +10,12 @@
   assistant: ${library.renew_loan(title='Dom Casmurro', weeks=3)}
 - user: I need Dom Casmurro for 3 more weeks.
   result: |-
-    {"due": "9 May"}
-  assistant: Dom Casmurro is now due on 9 May.
+    {"id":"K7","due":"2021-05-09T17:30:00+01:00","is_late":false}
+  assistant: Dom Casmurro is now due on 9 May at 17:30.
+- user: Me informa a partida do ônibus para Lages.
+  result: |-
+    {"route":"Lages","departure":"2021-05-07T09:40:12-03:00","day":"Friday","is_full":false}
+  assistant: O ônibus para Lages sai às 09:40 de sexta-feira.
 - offered:
     - |-
       paint_needed(area: float, coats: int) - Work out the litres of paint for a wall.

@@ -100,7 +100,7 @@ class Evidence:
             elif clocks := clock_times(call.result):
                 is_about_more = self._news(call.result, answer) and not clock_times(answer)
                 is_said = not clocks.isdisjoint(clock_times(answer)) or (
-                    bool(is_about_more) and not self.is_the_time_asked_for(call)
+                    bool(is_about_more) and not _ABOUT_THE_TIME.search(fold(self._question))
                 )
             else:
                 is_said = bool(self._news(call.result, answer)) or not self._news(
@@ -110,9 +110,11 @@ class Evidence:
                 missing.append(call)
         return missing
 
-    def is_the_time_asked_for(self, call: Call) -> bool:
-        """As opposed to the day, or whatever else stands beside a time in the result."""
-        return bool(clock_times(call.result) and _ABOUT_THE_TIME.search(fold(self._question)))
+    def lacks_the_time(self, call: Call, answer: str) -> bool:
+        """Where the time was asked for, and not the day or whatever else stands beside it."""
+        said, clocks = values_in(answer), clock_times(call.result)
+        is_said = any(minute in said and said & {hour, hour + 12} for hour, minute in clocks)
+        return bool(clocks and _ABOUT_THE_TIME.search(fold(self._question))) and not is_said
 
     def garbled_name(self, answer: str) -> str | None:
         """A name that nobody gave, in an answer that lacks part of a tool's list of names."""

@@ -151,7 +151,7 @@ class Judge:
         if not re.search(r"[^\W\d]{2}|=", text) or (missing and is_empty):
             return self._tools_wording()
         # Raw data makes a poor answer, so here the model gets another try.
-        if not missing and any(map(evidence.is_the_time_asked_for, unstated)):
+        if not missing and any(evidence.lacks_the_time(call, text) for call in unstated):
             return self._second_try(repairs.LEFT_OUT)
         is_ignored = any(results.is_ignored(call, text, self._turn) for call in unstated)
         if not missing and is_ignored and (is_empty or "in_words" not in self._tried):

@@ -33,7 +33,7 @@ def opening(tools: Sequence[Tool], context_tokens: int) -> list[Message]:
             steps = dialogue + steps
     if own:
         unseen = templates.unseen_tool_examples()
-        steps += unseen if len(taught) < _ENOUGH_TAUGHT else unseen[:2]
+        steps += unseen if len(taught) < _ENOUGH_TAUGHT else unseen[:3]
     listed = _listed(own) if own and taught else []
     system = say("system", tools=summaries, has_more=bool(own))
     return [Message("system", system, "tools"), *as_messages(steps), *listed]
@@ -45,6 +45,8 @@ def as_messages(steps: Sequence[Step], language: Language = "en") -> list[Messag
         language = detect(step.user, language)
         if step.result:
             note = say("answer_with", lines=[step.result], language=language)
+            if step.result.startswith("{"):
+                note += "\n" + say("reminder", question=step.user, language=language)
         elif likely := step.likely or step.calls:
             note = call_hint(likely[:1] if step.is_repeated else likely, step)
         else:

@@ -67,7 +67,9 @@ def route(tools: Sequence[Tool], history: Sequence[Turn], turn: Turn) -> Route:
     taught = {tool.name: tool for tool in tools if tool.is_taught}
     earlier = _tools_of_last_turn(tools, history)
     last = history[-1].outcomes[-1] if earlier else None
-    intent = read_intent(turn.question, tools, bool(earlier)) if taught else Intent()
+    intent = read_intent(turn.question, tools, bool(earlier))
+    if not (taught or intent.is_again or (intent.tools and intent.strength >= _CERTAIN)):
+        intent = Intent()
     likely = [taught[name] for name in intent.tools if name in taught]
     usual = sorted(taught.values(), key=lambda tool: -intent.scores.get(tool.name, 0))
 

@@ -127,3 +127,16 @@ def test_a_value_from_any_column_suggests_its_sheet(new_chat, ollama, tmp_path):
     chat = new_chat(*load_tools([sheet]))
     assert told(chat, ollama, "Who belongs to Rigging?").endswith("[call crew]")
     assert told(chat, ollama, "Will it rain on Monday?").endswith("[call weather]")
+
+
+def test_with_no_built_in_tool_a_stand_in_is_suggested_and_followed_up(new_chat, ollama):
+    @tool
+    def get_current_time(zone: str) -> str:
+        """Get the current time in a timezone."""
+        return f"It is 09:40 in {zone}."
+
+    chat = new_chat(get_current_time, builtin=False)
+    ollama.reply("${get_current_time('Oslo')}", "It is 09:40 in Oslo.")
+    chat.ask("Que horas são em Oslo?")
+    assert ollama.requests[0].last.endswith("[call get_current_time]")
+    assert told(chat, ollama, "E em Lima?").endswith("[call get_current_time]")
