@@ -1,7 +1,8 @@
 """A conversation: the one way into the engine."""
 
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 
 from callbacks.engine.events import Event
@@ -58,16 +59,19 @@ class Chat:
         if running := self._running:
             running.runner.decide(call, allow)
 
-    def warm(self) -> None:
-        """Have the model read the start that every prompt shares."""
+    def warm(self, is_called_off: Callable[[], bool] = lambda: False) -> None:
+        """Have the model read the instructions and the turns so far, before the next question."""
         setup = Setup(self.model, self.tools, self.options)
         classifier()
         request = Request(
-            [*setup.prompt().opening, Message("user", ".")],
+            [*setup.prompt().start(self.turns), Message("user", ".")],
             max_tokens=1,
             native_tools=self.tools if setup.is_native else (),
         )
-        deque(self.model.stream(request), maxlen=0)
+        with closing(self.model.stream(request)) as chunks:
+            for _ in chunks:
+                if is_called_off():
+                    break
 
     def _run(
         self,

@@ -38,6 +38,11 @@ class Prompt:
             self.opening = opening(tools, context_tokens)
         self._room = tokens - budget.cost(self.opening)
 
+    def start(self, history: Sequence[Turn]) -> list[Message]:
+        """What the next turn's messages will begin with."""
+        earlier, _ = self._history(history, self._room - _LEAST_FOR_RESULTS)
+        return [*self.opening, *map(_without_control_tokens, chain.from_iterable(earlier))]
+
     def messages(
         self, history: Sequence[Turn], turn: Turn, route: Route, nudge: str, share: float
     ) -> tuple[list[Message], list[Note]]:
@@ -61,8 +66,10 @@ class Prompt:
                 f"Os turnos mais antigos não couberam: {left_out} de {len(history)} ficaram fora.",
             )
             notes.append(Note(kind="cut", text=text))
-        # Examples never come between a question and the turn that it may follow up.
-        before, last = chain.from_iterable(earlier[:-1]), chain.from_iterable(earlier[-1:])
+        # Examples never come between a question and the turn that it may follow up. Otherwise they
+        # come last, as everything after them is read afresh.
+        place = len(earlier) - (not route.stands_alone(turn))
+        before, last = chain.from_iterable(earlier[:place]), chain.from_iterable(earlier[place:])
         varying = [*before, *examples, *last, *asked, *nudges]
         return [*self.opening, *map(_without_control_tokens, varying)], notes
 

@@ -19,6 +19,11 @@ _CERTAIN = 0.8
 _FITS = 0.35
 _CLOSE = 1.0
 _POINTS_BACK = re.compile(r"\b(?:that|isso|isto|esse valor)\b")
+_LEANS_ON_LAST = re.compile(
+    r"(?i)^(?:and|but|now|then|what about|e|mas|agora)\b|(?<!\bis )\bit\b(?! is|'s)"
+    r"|\b(?:that|this|those|these|them|they|there|ones?|same|result|total"
+    r"|[dn]?(?:isso|isto|ess[ea]s?|el[ea]s?)|lá|mesm[oa]|resultado)\b"
+)
 # Signs that one tool is wanted for several things.
 _SEVERAL = re.compile(
     r"\b(?:each|both|another|respectively|the same|and then|and (?:also|for|how|what)|[Aa]lso,"
@@ -51,6 +56,11 @@ class Route:
     """Whether a reply without the likely tools can only be a guess."""
     is_loose: bool = False
     """Whether the likely tool may only be near the topic."""
+
+    def stands_alone(self, turn: Turn) -> bool:
+        """Whether the question can be understood without the last turn."""
+        leans = self.follows or _LEANS_ON_LAST.search(turn.question)
+        return bool(self.likely) and self.is_sure and not leans
 
     def still_to_call(self, turn: Turn) -> list[str]:
         """After one round that went well, the tools of a sure route that it left out."""

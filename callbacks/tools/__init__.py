@@ -1,7 +1,7 @@
 """Tools and where they come from: Python functions, spreadsheets and the built-in ones."""
 
 from callbacks.engine.text import UserError
-from callbacks.engine.tool import Context, Result
+from callbacks.engine.tool import Context, Heard, Result
 from callbacks.tools.builtin import builtin_tools, preload
 from callbacks.tools.decorator import FromUser, tool
 from callbacks.tools.loading import load_tools, merge_tools
@@ -9,6 +9,7 @@ from callbacks.tools.loading import load_tools, merge_tools
 __all__ = [
     "Context",
     "FromUser",
+    "Heard",
     "Result",
     "UserError",
     "builtin_tools",

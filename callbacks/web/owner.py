@@ -12,7 +12,6 @@ from callbacks.web.chat_view import ChatView
 from callbacks.web.conversations import Conversations
 from callbacks.web.page import LISTENER, Page, new_page
 from callbacks.web.poking import add_poking
-from callbacks.web.runner import Runner
 from callbacks.web.saved import add_saved_chats
 from callbacks.web.server import launch
 from callbacks.web.settings import Settings
@@ -21,7 +20,7 @@ from callbacks.web.status import StatusBar
 from callbacks.web.workshop.approval import ask_for_approval
 from callbacks.web.workshop.models import ModelSettings
 from callbacks.web.workshop.section import ToolsSection
-from callbacks.web.workshop.warming import Warmer
+from callbacks.web.workshop.warming import ReadingAheadRunner, Warmer
 
 
 def owner_page(
@@ -37,16 +36,18 @@ def owner_page(
         conversations.configure(home_city=city)
         Preferences.remember(home_city=city)
 
+    links = sharing or Sharing(runtime, shelf.enabled)
+    runner = ReadingAheadRunner(runtime, lambda _: shelf.enabled(), links.is_open)
     with new_page() as page:
         status = StatusBar(page, runtime)
-        view = ChatView(page, conversations, Runner(runtime, lambda _: shelf.enabled()))
+        view = ChatView(page, conversations, runner)
         view.turn_ended(status.show, None, status.outputs, **LISTENER)
         ask_for_approval(view, shelf)
         add_poking(view)
         ToolsSection(view, shelf)
         add_saved_chats(view)
         ModelSettings(Settings(view, remember_city), status)
-        ShareSection(view, sharing or Sharing(runtime, shelf.enabled))
+        ShareSection(view, links)
     return page
 
 

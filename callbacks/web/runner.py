@@ -41,15 +41,16 @@ class Runner:
         A `UserError` before the first engine event refuses the job and changes nothing.
         """
         yield from self.wait_for_model()
-        chat = Chat(
-            self.model(), self.tools(conversation), conversation.options, conversation.turns
-        )
-        conversation.chat = self._running[conversation] = chat
+        chat = conversation.chat = self._running[conversation] = self.chat_of(conversation)
         try:
             yield from job.start(chat)
         finally:
             conversation.chat = None
             self._running.pop(conversation, None)
+
+    def chat_of(self, conversation: Conversation) -> Chat:
+        tools = self.tools(conversation)
+        return Chat(self.model(), tools, conversation.options, conversation.turns)
 
     def wait_for_model(self) -> Iterator[Waiting]:
         self.runtime.retry()

@@ -1,16 +1,20 @@
-"""How a turn's time changes at start-up, in a long conversation and among 60 tools.
+"""How a turn changes at start-up, after a pause, in a long conversation and among 60 tools.
 
-python -m tests.benchmarks.scaling MODEL
+python -m tests.benchmarks.scaling MODEL [--idle MINUTES] [--cases FILE]
 """
 
-import sys
+import argparse
 import time
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 from statistics import median
 
 from callbacks import Options, builtin_tools, open_chat
 from callbacks.engine.tool import Result, Tool
+from callbacks.evaluation.report import share_right
+from callbacks.evaluation.running import run_case
+from callbacks.evaluation.suite import read_cases
 from callbacks.tools import preload
 
 QUESTIONS = [
@@ -47,7 +51,7 @@ class Stopwatch:
             yield chunk
 
 
-def main(model):
+def main(model, idle, cases):
     delays = []
 
     def timed(tool):
@@ -72,6 +76,13 @@ def main(model):
         turns = [alone(question) for question in [*QUESTIONS[1:], QUESTIONS[0]]]
         report("The same question later", turns[-1:])
         report("Median, languages alternating", turns)
+        if idle:
+            alone(QUESTIONS[-1])
+            time.sleep(60 * idle)
+            report(f"The first question after {idle:g} idle minutes", [alone(QUESTIONS[0])])
+
+        chat.turns = []
+        report("Median of turns 2 to 7", [chat.ask(q) for q in ["Good day", *QUESTIONS]][1:])
 
         # Earlier turns are copies, and one real turn puts them in the model's cache.
         chat.turns = (turns * 17)[:98]
@@ -81,8 +92,16 @@ def main(model):
         chat.tools = tools + other_tools(60 - len(tools))
         chat.warm()
         report("Median with 60 tools", [alone(question) for question in QUESTIONS])
-    print(f"Closing brace to function: median {median(delays):.4f} s, worst {max(delays):.4f} s")
+        print(f"Brace to function: median {median(delays):.4f} s, worst {max(delays):.4f} s")
+        if cases:
+            suite = read_cases(cases)
+            scored = [(c, run_case(c, chat.model, chat.tools, chat.options)) for c in suite]
+            print(f"Right with 60 tools: {share_right(scored)}")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model")
+    parser.add_argument("--idle", type=float, default=0)
+    parser.add_argument("--cases", type=Path)
+    main(**vars(parser.parse_args()))

@@ -17,66 +17,61 @@ from callbacks.engine.text import fold
 from callbacks.tools import builtin_tools, load_tools
 
 SHEETS = {
-    "staff": (
-        """Name,Department,Extension,Office
-Helen Marsh,Accounts,4102,North wing
-Tomas Reyes,Logistics,4377,Warehouse
-Priya Nair,Legal,4519,Tower
-Owen Blake,Marketing,4260,Annex
-Sofia Lind,Research,4688,Laboratory
-Marcus Webb,Support,4731,Basement
-Yuki Sato,Design,4845,Studio
-Nadia Karim,Purchasing,4926,South wing
+    "fleet": (
+        """Vehicle,Driver,Depot,Seats,Next service
+Kestrel,Ines Duarte,Harbour,52,March
+Osprey,Karl Brandt,Airport,38,June
+Merlin,Amara Obi,Riverside,16,October
+Harrier,Leo Fontaine,Hilltop,44,January
+Condor,Mei Tanaka,Market,61,August
+Heron,Ruben Castro,Stadium,29,April
 """,
         {
-            "What's Tomas Reyes's extension?": "4377",
-            "Which department does Priya work in?": "legal",
-            "where is owen blake's office": "annex",
-            "Who has extension 4731?": "marcus webb",
-            "I need the extension of Nadia Karin": "4926",
-            "Who works in Design?": "yuki sato",
-            "Qual é o ramal de Priya Nair?": "4519",
+            "Who drives the Osprey?": "karl brandt",
+            "How many seats does the Condor have?": "61",
+            "when is merlin's next service": "october",
+            "Which depot is the Harier at?": "hilltop",
+            "Which vehicle does Mei Tanaka drive?": "condor",
+            "Tell me the driver of the Heron": "ruben",
+            "Quem dirige o Kestrel?": "ines",
         },
     ),
-    "padaria": (
-        """Padaria Estrela;;
-;;
-Produto;Preço;Prateleira
-Pão de mel;R$ 6,50;B2
-Bolo de fubá;R$ 24,90;C1
-Coxinha;R$ 8,75;A4
-Torta de limão;R$ 52,00;D3
-Sonho;R$ 7,25;B7
-Empada de palmito;R$ 9,40;A6
-Broa de milho;R$ 4,80;C5
-Quindim;R$ 5,60;D8
+    "papelaria": (
+        """Tabela de janeiro;;;
+;;;
+Artigo;Código;Preço;Estoque
+Caderno espiral;00412;R$ 27,90;85
+Lápis de cor;00518;R$ 18,40;132
+Mochila;00733;R$ 1.149,00;14
+Grampeador;00961;R$ 33,75;47
+Régua de aço;00207;R$ 12,30;66
+Cola branca;00154;R$ 6,85;219
 """,
         {
-            "Quanto custa a coxinha?": "8[.,]75",
-            "qual o preço do bolo de fuba": "24[.,]90?",
-            "Em que prateleira fica o quindim?": "d8",
-            "Quanto é a torta de limão?": "52",
-            "Por quanto sai a empada de palmto?": "9[.,]40?",
-            "Onde fica a broa de milho?": "c5",
-            "How much is the quindim?": "5[.,]60?",
+            "Qual o preço da mochila?": "1[.,]?149",
+            "quanto ta o lapis de cor": "18[.,]40?",
+            "Qual é o código do grampeador?": "00961",
+            "Quantas colas brancas tem no estoque?": "219",
+            "Me diz o valor do caderno espirau": "27[.,]90?",
+            "Que artigo tem o código 00207?": "regua",
+            "What does the grampeador cost?": "33[.,]75",
         },
     ),
-    "timetable": (
-        """Class,Day,Start,Room,Teacher
-Pottery,Monday,18:30,12,Ms Alder
-Chess,Tuesday,16:15,31,Mr Novak
-Salsa,Wednesday,19:45,27,Ms Ortega
-Photography,Thursday,17:20,44,Mr Ito
-Guitar,Friday,15:10,53,Ms Doyle
-Yoga,Saturday,10:40,68,Mr Rao
+    "plantao": (
+        """Especialidade,Responsável,Dia,Entrada,Sala
+Pediatria,Dra. Lívia,segunda,07:30,21
+Cardiologia,Dr. Otávio,terça,13:15,34
+Ortopedia,Dra. Célia,quarta,08:45,17
+Dermatologia,Dr. Raul,quinta,14:20,42
+Oftalmologia,Dra. Bruna,sexta,09:10,56
 """,
         {
-            "What day is the chess class?": "tuesday",
-            "What time does salsa start?": "19:45|7:45",
-            "Who teaches guitar?": "doyle",
-            "Which room is yoga in?": "68",
-            "Which class is on Friday?": "guitar",
-            "Em que sala é a aula de salsa?": "27",
+            "Que dia tem cardiologia?": "terca",
+            "A que horas começa a ortopedia?": "0?8[:h]45",
+            "Quem atende na dermatologia?": "raul",
+            "em qual sala fica a pediatria": "21",
+            "Qual a especialidade da Dra. Bruna?": "oftalmologia",
+            "Which room is Cardiologia in?": "34",
         },
     ),
 }

@@ -140,3 +140,10 @@ def test_with_no_built_in_tool_a_stand_in_is_suggested_and_followed_up(new_chat,
     chat.ask("Que horas são em Oslo?")
     assert ollama.requests[0].last.endswith("[call get_current_time]")
     assert told(chat, ollama, "E em Lima?").endswith("[call get_current_time]")
+
+
+def test_no_example_comes_between_a_follow_up_and_its_turn(chat, ollama):
+    ollama.reply("${calculate('61*17')}", "That is 1037.")
+    chat.ask("Multiply 61 by 17")
+    told(chat, ollama, "Could you divide that by 4 and then add 19?")
+    assert ollama.requests[2].messages[-2]["content"] == "That is 1037."

@@ -114,10 +114,10 @@ def test_a_slow_tool_ends_at_its_time_limit(new_chat, ollama):
 
 
 def test_a_follow_up_sees_earlier_results_after_the_same_opening(chat, ollama):
+    chat.warm()
     ollama.reply("${get_price('XPS')}", "It costs R$ 11,299.", "Custa R$ 11.299.")
     chat.ask("XPS price?")
     assert chat.ask("Repete o valor, por favor").answer == "Custa R$ 11.299."
-    chat.warm()
     opening = ollama.warm_ups[-1].messages[:-1]
     assert all(request.messages[: len(opening)] == opening for request in ollama.requests)
     assert chat.turns[0].substituted in ollama.requests[-1].prompt

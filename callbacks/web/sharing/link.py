@@ -158,6 +158,9 @@ class Sharing:
                 self.link.thread.start()
             return self.link
 
+    def is_open(self) -> bool:
+        return self.link is not None and self.link.stage == "open"
+
     def __enter__(self) -> Self:
         return self
 

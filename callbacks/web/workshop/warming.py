@@ -1,17 +1,21 @@
-"""Has the model read a changed list of tools before a question has to wait for that."""
+"""Has the model read new tools and finished turns before a question has to wait for that."""
 
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 
 from callbacks.engine.chat import Chat
+from callbacks.engine.events import Event
 from callbacks.engine.model import Model, PromptTooLongError
 from callbacks.engine.notation import definition
 from callbacks.engine.options import Options
 from callbacks.engine.text import UserError
 from callbacks.engine.tool import Tool
 from callbacks.ollama.runtime import CLOSED, Runtime
+from callbacks.web.conversations import Conversation
+from callbacks.web.runner import Job, Runner, Waiting
 
 LOOK_SECONDS = 1
 
@@ -45,3 +49,21 @@ class Warmer:
                 if is_due and (model := self._runtime.model):
                     self._warm(model)
             time.sleep(LOOK_SECONDS)
+
+
+@dataclass
+class ReadingAheadRunner(Runner):
+    """Uses the time in which the owner reads an answer, unless visitors may want the model."""
+
+    is_shared: Callable[[], bool]
+    _latest: Job | None = field(default=None, init=False)
+
+    def run(self, conversation: Conversation, job: Job) -> Generator[Event | Waiting, None, None]:
+        self._latest = job
+        yield from super().run(conversation, job)
+        if not self.is_shared():
+            threading.Thread(target=self._read_ahead, args=[conversation, job], daemon=True).start()
+
+    def _read_ahead(self, conversation: Conversation, job: Job) -> None:
+        with suppress(UserError, PromptTooLongError):  # The next turn will tell the user.
+            self.chat_of(conversation).warm(lambda: self._latest is not job)

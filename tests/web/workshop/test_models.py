@@ -61,3 +61,12 @@ def test_a_new_tool_is_read_before_any_question(ollama):
         assert runtime.wait().stage == "ready"
         shelf.store.save(Formula("Tip", "bill / 10"))
         eventually(lambda: "tip(bill" in ollama.warm_ups[-1].prompt)
+
+
+def test_a_finished_turn_is_read_before_the_next_question(ollama, site, visit):
+    chat = visit(site(sample_data=True))
+    ollama.reply("${get_price('XPS')}", "It costs R$ 11,299.", "${calculate('61*17')}", "1037.")
+    chat.ask("How much is the XPS?")
+    read = eventually(lambda: next((r for r in ollama.warm_ups if "11,299" in r.prompt), None))
+    chat.ask("Multiply 61 by 17")
+    assert ollama.requests[2].messages[: len(read.messages) - 1] == read.messages[:-1]
