@@ -26,6 +26,7 @@ en:
   - - {user: "Much obliged, goodbye", assistant: "You are welcome! Goodbye."}
   - - {user: "So what are you, and what can you do?", assistant: "I am Callback Chat. I can check the weather, prices and the time, and do sums."}
   - - {user: "Explain what a volcano is", assistant: "It is a mountain that lava comes out of."}
+  - - {user: "When was the Eiffel Tower built, and where?", assistant: "It was built in 1889, in Paris."}
   - - {user: "Today has been a long day for me", assistant: "I see. Would you like to tell me more?"}
   - - {user: "Add 600 to 40", result: "600+40 = 640", assistant: "The result is 640."}
     - {user: "next, multiply it times 3", assistant: "${calculate('640*3')}"}
@@ -56,6 +57,7 @@ pt:
   - - {user: "Agradeço a ajuda, até logo", assistant: "De nada! Até a próxima."}
   - - {user: "Você é o quê, afinal?", assistant: "Eu sou o Callback Chat, um assistente virtual."}
   - - {user: "Me explica o que é um vulcão", assistant: "É uma montanha por onde sai lava."}
+  - - {user: "Qual rio atravessa o Egito?", assistant: "O rio Nilo atravessa o Egito."}
   - - {user: "Crie uma frase bonita sobre a lua", assistant: "A lua acende a noite para quem sonha."}
   - - {user: "Hoje o meu dia foi longo", assistant: "Entendo. Quer me contar mais?"}
   - - {user: "Some 600 com 40", result: "600+40 = 640", assistant: "O resultado é 640."}

@@ -49,6 +49,9 @@ def _by_nearness(steps: Sequence[Step], turn: Turn) -> list[Step]:
     def nearness(step: Step) -> float:
         same_language = detect(step.user, turn.language) == turn.language
         same_numbers = count_numbers(step.user) == numbers
-        return cosine(asked, words(step.user)) + 0.4 * same_language + 0.15 * same_numbers
+        # Without a tool, the nearest example decides whether a question is answered at all.
+        same_mood = not step.tools and ("?" in step.user) == ("?" in turn.question)
+        alike = 0.4 * same_language + 0.15 * same_numbers + 0.1 * same_mood
+        return cosine(asked, words(step.user)) + alike
 
     return sorted(steps, key=nearness)
