@@ -19,6 +19,7 @@ _LEAST_IN_CLAUSE = 0.45
 _LEAST_IN_WHOLE = 0.2
 # A missed call costs the answer, while the model can still pass over a needless suggestion.
 _BIAS_TO_CALL = 0.08
+_DOUBT, _LEAST_IN_DOUBT = 0.1, 0.25
 _CLAUSE_BREAK = re.compile(r"(?i)[,.?!;:] | (?=(?:and|also|plus|then|e|também|tbm?) )")
 _MOST_BREAKS = 12
 _training = threading.Lock()
@@ -34,6 +35,14 @@ class Intent:
     strength: float = 0
     scores: Mapping[str, float] = field(default_factory=dict)
     """About 1 for a label that surely applies, about 0 for one that does not."""
+
+    @property
+    def is_a_toss_up(self) -> bool:
+        """Whether a tool is about as likely as none."""
+        rival = max(
+            (s for label, s in self.scores.items() if label not in (NONE, AGAIN)), default=0
+        )
+        return rival > _LEAST_IN_DOUBT and abs(rival - self.scores[NONE]) < _DOUBT
 
 
 def classifier() -> Classifier:

@@ -46,10 +46,10 @@ class Judge:
         """General knowledge may hold figures. What a tool knows may not be guessed."""
         if self._turn.outcomes:
             return True
+        is_known_to_tools = is_price(text, number) or is_measurement(text, number)
         if not self._route.likely:
-            return bool(self._toolbox.tools) and is_price(text, number) and not self._route.is_sure
-        is_result = bool(values_in(self._turn.question)) or self._route.is_sure
-        return is_price(text, number) or is_measurement(text, number) or is_result
+            return bool(self._toolbox.tools) and is_known_to_tools and not self._route.is_sure
+        return is_known_to_tools or bool(values_in(self._turn.question)) or self._route.is_sure
 
     def has_heard_enough(self, model_pass: Pass, answer: Answer) -> bool:
         if model_pass.calls:

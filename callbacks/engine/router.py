@@ -96,7 +96,7 @@ def route(tools: Sequence[Tool], history: Sequence[Turn], turn: Turn) -> Route:
     if intent.is_again or (earlier and _only_changes_a_value(turn, intent.scores, earlier)):
         defined = [tool for tool in earlier if not tool.is_taught][:_MOST_DEFINED]
         return Route(earlier, False, defined, ranked=[*earlier, *usual, *own], follows=last)
-    if likely and intent.strength >= _LEAST:
+    if likely and intent.strength >= _LEAST and not intent.is_a_toss_up:
         found = _to_taught_tools(likely, intent, earlier, turn)
         goes_on = likely == earlier and _is_short(turn)
         found = replace(found, ranked=usual + own, is_certain=intent.strength >= _CERTAIN)
@@ -105,6 +105,9 @@ def route(tools: Sequence[Tool], history: Sequence[Turn], turn: Turn) -> Route:
     if holder := next((t for t in own if t.holds and t.holds(turn.question)), None):
         return replace(_to_own_tool([holder], fits, 0, turn), is_sure=False, ranked=own + usual)
 
+    if intent.is_a_toss_up:
+        # With no note at all, the model chooses better than a coin would.
+        return Route(ranked=usual + own)
     # Words cannot rule out a tool that is described in the other language.
     foreign = [tool for tool in own if not speaks(tool, turn.language)]
     is_sure = not foreign or (is_talk and intent.strength >= _SURE)

@@ -147,3 +147,11 @@ def test_no_example_comes_between_a_follow_up_and_its_turn(chat, ollama):
     chat.ask("Multiply 61 by 17")
     told(chat, ollama, "Could you divide that by 4 and then add 19?")
     assert ollama.requests[2].messages[-2]["content"] == "That is 1037."
+
+
+def test_in_doubt_the_model_chooses_but_may_not_guess(chat, ollama):
+    ollama.reply("It is 32 °C in Natal.", "${weather('today')}", "It is 35 °C.")
+    shown = bubbles(chat, "Should I bring an umbrella?")
+    assert ollama.requests[0].last == "Should I bring an umbrella?"
+    assert shown[-1] == "It is 35 °C."
+    assert not any("32" in bubble for bubble in shown)
