@@ -4,13 +4,13 @@
 # that its reply calls as the likely ones, unless `likely` differs.
 # Products and figures are made up, and differ from the sample catalogue on purpose.
 - - {user: "Boa noite, com quem eu falo?", assistant: "Boa noite! Eu sou o Callback Chat, um assistente virtual."}
-- - {user: "Dá pra acampar em Gramado?", result: "Faz 4 °C em Gramado no sábado, com neblina. Está frio.", assistant: "Faz 4 °C em Gramado no sábado, então vista um casaco."}
+- - {user: "Dá pra acampar em Gramado?", result: "Faz 4 °C em Gramado no sábado, com neblina. Frio, pede casaco.", assistant: "Faz 4 °C em Gramado no sábado, então vista casaco."}
   - {user: "e em Urubici amanhã?", assistant: "${weather('amanhã', 'Urubici')}"}
 - - {user: "Share 518 sweets among 14 kids", result: "518/14 = 37", assistant: "It is 37."}
   - {user: "take 9 away from it", assistant: "${calculate('37-9')}"}
 - - {user: "What are you asking for the Redmi and the Nitro?", assistant: "${get_price('Redmi')} ${get_price('Nitro')}"}
 - - {user: "Is it jumper weather?", assistant: "${weather('today')}"}
-  - {user: "Is it jumper weather?", result: "It is 33 °C today. That is hot.", assistant: "It is 33 °C today, so dress lightly."}
+  - {user: "Is it jumper weather?", result: "It is 33 °C today. Hot, calls for light clothes.", assistant: "It is 33 °C today, so wear light clothes."}
 - - {user: "Vende algum fone aí?", assistant: "${search_products('fone')}"}
 - - {user: "quanto são 7 galões em litros", result: "7 galões equivalem a 26,5 litros.", assistant: "7 galões equivalem a 26,5 litros."}
   - {user: "agora refaz com 11", assistant: "${convert_units(11, 'galões', 'litros')}"}
@@ -25,7 +25,7 @@
 - - {user: "Quero o produto de 63 e 4,5", assistant: "${calculate('63*4.5')}"}
   - {user: "Quero o produto de 63 e 4,5", result: "63*4.5 = 283,5", assistant: "Isso dá 283,5."}
 - - {user: "Vou pedalar, como está lá fora?", assistant: "${weather('hoje')}"}
-  - {user: "Vou pedalar, como está lá fora?", result: "Faz 32 °C em Natal hoje (mínima 25, máxima 33), com céu limpo. Está quente.", assistant: "Faz 32 °C em Natal hoje, então vista roupas leves."}
+  - {user: "Vou pedalar, como está lá fora?", result: "Faz 32 °C em Natal hoje (mínima 25, máxima 33), com céu limpo. Calor, pede roupa leve.", assistant: "Faz 32 °C em Natal hoje, então vista roupa leve."}
 - - {user: "Valeu mesmo, tchau", assistant: "De nada! Estou aqui se você precisar."}
 - - {user: "Number of meters in 55 yards", assistant: "${convert_units(55, 'yards', 'meters')}"}
 - - {user: "Meu tio mora no Cairo. Sabe que hora é lá?", assistant: "${current_time('Cairo')}"}

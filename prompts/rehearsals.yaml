@@ -3,9 +3,9 @@
 # One that opens with a result is for a follow-up.
 en:
   - - {user: "Will it rain in Leeds on Friday?", assistant: "${weather('Friday', 'Leeds')}"}
-    - {user: "Will it rain in Leeds on Friday?", result: "It is 21 °C in Leeds on Friday. That is mild.", assistant: "It is 21 °C in Leeds on Friday."}
+    - {user: "Will it rain in Leeds on Friday?", result: "It is 21 °C in Leeds on Friday. Mild, calls for a thin sweater.", assistant: "It is 21 °C in Leeds on Friday."}
   - - {user: "Going out now, so which clothes do I wear? A coat?", assistant: "${weather('today')}"}
-    - {user: "Going out now, so which clothes do I wear? A coat?", result: "It is 31 °C today. That is hot.", assistant: "It is 31 °C today. That is hot, so dress lightly."}
+    - {user: "Going out now, so which clothes do I wear? A coat?", result: "It is 31 °C today. Hot, calls for light clothes.", assistant: "It is 31 °C today, so wear light clothes."}
   - - {user: "My sister wants a Nitro. Is it dear?", assistant: "${get_price('Nitro')}"}
     - {user: "My sister wants a Nitro. Is it dear?", result: "The Nitro costs R$ 6,150.", assistant: "The Nitro costs R$ 6,150."}
   - - {user: "So which printers have you got?", assistant: "${search_products('printer')}"}
@@ -34,9 +34,9 @@ en:
     - {user: "then put 35 more on top", assistant: "${calculate('640+35')}"}
 pt:
   - - {user: "Vai chover em Lages na sexta?", assistant: "${weather('sexta', 'Lages')}"}
-    - {user: "Vai chover em Lages na sexta?", result: "Faz 21 °C em Lages na sexta-feira. Está ameno.", assistant: "Faz 21 °C em Lages na sexta-feira."}
+    - {user: "Vai chover em Lages na sexta?", result: "Faz 21 °C em Lages na sexta-feira. Ameno, pede blusa fina.", assistant: "Faz 21 °C em Lages na sexta-feira."}
   - - {user: "Com que roupa eu saio agora? Levo casaco?", assistant: "${weather('hoje')}"}
-    - {user: "Com que roupa eu saio agora? Levo casaco?", result: "Faz 31 °C hoje. Está quente.", assistant: "Faz 31 °C hoje. Está quente, então vista roupas leves."}
+    - {user: "Com que roupa eu saio agora? Levo casaco?", result: "Faz 31 °C hoje. Calor, pede roupa leve.", assistant: "Faz 31 °C hoje, então vista roupa leve."}
   - - {user: "Minha irmã quer um Nitro. Custa caro?", assistant: "${get_price('Nitro')}"}
     - {user: "Minha irmã quer um Nitro. Custa caro?", result: "O Nitro custa R$ 6.150.", assistant: "O Nitro custa R$ 6.150."}
   - - {user: "Quero ver que impressoras tem na loja", assistant: "${search_products('impressora')}"}

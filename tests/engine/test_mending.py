@@ -124,8 +124,8 @@ def test_the_model_is_told_how_an_edited_temperature_feels(chat, ollama):
     ollama.reply("${weather('today')}", "It is 35 °C.", "It is 5 °C.")
     turn = chat.ask("Is it warm out?")
     list(chat.what_if(turn, 0, "It is 5 °C today."))
-    assert ollama.requests[1].last.endswith("That is hot.")
-    assert ollama.requests[2].last.endswith("That is cold.")
+    assert ollama.requests[1].last.endswith("Hot, calls for light clothes.")
+    assert ollama.requests[2].last.endswith("Cold, calls for a coat.")
 
 
 @pytest.mark.parametrize(

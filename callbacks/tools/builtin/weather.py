@@ -38,11 +38,12 @@ _SKIES = {
 
 
 def _how_it_feels(degrees: float) -> Text:
+    """Without this, a small model advises the same clothes at 5 °C as at 35 °C."""
     if degrees < COLD_BELOW:
-        return Text("That is cold.", "Está frio.")
+        return Text("Cold, calls for a coat.", "Frio, pede casaco.")
     if degrees < HOT_FROM:
-        return Text("That is mild.", "Está ameno.")
-    return Text("That is hot.", "Está quente.")
+        return Text("Mild, calls for a thin sweater.", "Ameno, pede blusa fina.")
+    return Text("Hot, calls for light clothes.", "Calor, pede roupa leve.")
 
 
 @tool(aliases=["temperatura"], sends_out=True, reread=reread_day_and_city, remark_on=_how_it_feels)
