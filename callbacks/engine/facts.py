@@ -113,7 +113,7 @@ class Evidence:
     def lacks_the_time(self, call: Call, answer: str) -> bool:
         """Where the time was asked for, and not the day or whatever else stands beside it."""
         said, clocks = values_in(answer), clock_times(call.result)
-        is_said = any(minute in said and said & {hour, hour + 12} for hour, minute in clocks)
+        is_said = any(minute in {0, *said} and said & {hour, hour + 12} for hour, minute in clocks)
         return bool(clocks and _ABOUT_THE_TIME.search(fold(self._question))) and not is_said
 
     def garbled_name(self, answer: str) -> str | None:

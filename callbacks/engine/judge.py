@@ -52,9 +52,11 @@ class Judge:
         return is_known_to_tools or bool(values_in(self._turn.question)) or self._route.is_sure
 
     def has_heard_enough(self, model_pass: Pass, answer: Answer) -> bool:
+        if is_stuck(model_pass.text):
+            return True
         if model_pass.calls:
             return any(call.status == "unused" for call in model_pass.calls)
-        return bool(answer.invented or answer.before_loop or is_stuck(model_pass.text))
+        return bool(answer.invented or answer.before_loop)
 
     def after_pass(self, model_pass: Pass, answer: Answer, evidence: Evidence) -> Verdict:
         if model_pass.calls:
@@ -151,10 +153,10 @@ class Judge:
         if not re.search(r"[^\W\d]{2}|=", text) or (missing and is_empty):
             return self._tools_wording()
         # Raw data makes a poor answer, so here the model gets another try.
-        if not missing and any(evidence.lacks_the_time(call, text) for call in unstated):
-            return self._second_try(repairs.LEFT_OUT)
-        is_ignored = any(results.is_ignored(call, text, self._turn) for call in unstated)
-        if not missing and is_ignored and (is_empty or "in_words" not in self._tried):
+        raw = [] if missing else [call for call in unstated if results.is_short(call)]
+        is_ignored = any(results.is_ignored(call, text, self._turn) for call in raw)
+        lacks_the_time = any(evidence.lacks_the_time(call, text) for call in raw)
+        if lacks_the_time or (is_ignored and (is_empty or "in_words" not in self._tried)):
             return self._second_try(repairs.LEFT_OUT)
         if missing:
             self._turn.fixed_wording = True

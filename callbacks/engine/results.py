@@ -15,9 +15,13 @@ _LONGEST_SENTENCE = 300
 _LONGEST_QUOTED = 600
 
 
+def is_short(call: Call) -> bool:
+    return len(call.result) <= _LONGEST_SENTENCE
+
+
 def is_sentence(call: Call) -> bool:
     """Whether the result could stand as an answer by itself."""
-    return len(call.result) <= _LONGEST_SENTENCE and bool(_SENTENCE.fullmatch(call.result.strip()))
+    return is_short(call) and bool(_SENTENCE.fullmatch(call.result.strip()))
 
 
 def speak_for_themselves(turn: Turn) -> bool:
@@ -65,10 +69,10 @@ def is_explained(failure: Call, answer: str) -> bool:
 
 
 def is_ignored(call: Call, answer: str, turn: Turn) -> bool:
-    """Whether the answer shares no word with a short result. An action's needs no retelling."""
+    """Whether the answer shares no word with the result. An action's needs no retelling."""
     news = words(call.result).keys() - words(turn.question).keys()
     is_shared = any(words(answer).get(stem, 0) > 0 for stem in news)
-    return len(call.result) <= _LONGEST_SENTENCE and not (call.approved or is_shared)
+    return not (call.approved or is_shared)
 
 
 def cut_to_fit(calls: Sequence[Call], tokens: int) -> tuple[dict[int, str], list[Note]]:

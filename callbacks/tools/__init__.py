@@ -1,6 +1,6 @@
 """Tools and where they come from: Python functions, spreadsheets and the built-in ones."""
 
-from callbacks.engine.text import UserError
+from callbacks.engine.text import Text, UserError
 from callbacks.engine.tool import Context, Heard, Result
 from callbacks.tools.builtin import builtin_tools, preload
 from callbacks.tools.decorator import FromUser, tool
@@ -11,6 +11,7 @@ __all__ = [
     "FromUser",
     "Heard",
     "Result",
+    "Text",
     "UserError",
     "builtin_tools",
     "load_tools",

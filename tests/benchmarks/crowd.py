@@ -97,12 +97,13 @@ def scripted_reply(request):
 class Crowd:
     def __init__(self, address, turns, clears=False):
         self.address, self.turns, self.clears = address, turns, clears
-        self.outcomes = []
+        self.outcomes, self.arrivals = [], []
 
     def visit(self, number):
         language = ("en", "pt")[number % 2]
         visitor = Visitor(self.address, language, PATIENCE)
         visitor.reload()
+        self.arrivals.append(number)
         tags = [new_tag(number * self.turns + turn) for turn in range(self.turns)]
         for turn, tag in enumerate(tags):
             question = QUESTIONS[language][(number + turn) % 3].format(tag)
@@ -162,21 +163,23 @@ def room(crowd, visitors, *_):
 
 
 def hall(crowd, visitors, app, _):
-    memory, waits = {}, []
+    memory, waits, later = {}, [], []
 
     def watch(over):
         bystander = Visitor(crowd.address, patience=PATIENCE)
         while not over.wait(2):
-            began = time.monotonic()
+            began, have_arrived = time.monotonic(), len(crowd.arrivals) == visitors
             assert bystander.get("/").ok
             assert bystander.fire("log", "load").succeeded
             waits.append(time.monotonic() - began)
+            later.extend(waits[-1:] if have_arrived else [])
             tenth = 10 * crowd.ended // (visitors * crowd.turns)
             memory[tenth] = f"{crowd.ended}: {app.memory_info().rss / 1e6:.0f}"
 
     with meanwhile(watch):
         print(f"Turns a minute: {crowd.run(range(visitors), visitors):.0f}")
     print(f"Loading the page and its chat: median {median(waits):.2f} s, worst {max(waits):.2f} s")
+    print(f"Once everyone has arrived: worst {max(later):.2f} s")
     print("MB after so many turns:", ", ".join(memory.values()))
 
 

@@ -120,6 +120,13 @@ def test_a_model_stuck_on_one_token_is_stopped(chat, ollama):
     assert "repeating itself" in notes(turn)
 
 
+def test_a_model_stuck_after_its_call_is_stopped_too(chat, ollama):
+    ollama.reply(["${calculate('6*7')} 42.", *"0" * 200], "It is 42.")
+    turn = chat.ask("Multiply 6 by 7")
+    assert turn.passes[0].text.count("0") < 30
+    assert turn.answer == "It is 42."
+
+
 def test_the_model_is_told_how_an_edited_temperature_feels(chat, ollama):
     ollama.reply("${weather('today')}", "It is 35 °C.", "It is 5 °C.")
     turn = chat.ask("Is it warm out?")
