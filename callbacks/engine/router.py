@@ -96,14 +96,14 @@ def route(tools: Sequence[Tool], history: Sequence[Turn], turn: Turn) -> Route:
     if intent.is_again or (earlier and _only_changes_a_value(turn, intent.scores, earlier)):
         defined = [tool for tool in earlier if not tool.is_taught][:_MOST_DEFINED]
         return Route(earlier, False, defined, ranked=[*earlier, *usual, *own], follows=last)
+    holder = next((t for t in own if t.holds and t.holds(turn.question)), None)
+    if holder and not (likely and intent.strength >= _SURE):
+        return replace(_to_own_tool([holder], fits, 0, turn), is_sure=False, ranked=own + usual)
     if likely and intent.strength >= _LEAST and not intent.is_a_toss_up:
         found = _to_taught_tools(likely, intent, earlier, turn)
         goes_on = likely == earlier and _is_short(turn)
         found = replace(found, ranked=usual + own, is_certain=intent.strength >= _CERTAIN)
         return replace(found, follows=last if goes_on else None)
-
-    if holder := next((t for t in own if t.holds and t.holds(turn.question)), None):
-        return replace(_to_own_tool([holder], fits, 0, turn), is_sure=False, ranked=own + usual)
 
     if intent.is_a_toss_up:
         # With no note at all, the model chooses better than a coin would.

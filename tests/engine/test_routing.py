@@ -126,6 +126,7 @@ def test_a_value_from_any_column_suggests_its_sheet(new_chat, ollama, tmp_path):
     sheet.write_text("Name,Section,Shift\nAda Lund,Rigging,Monday\nBo Eriks,Galley,Sunday\n")
     chat = new_chat(*load_tools([sheet]))
     assert told(chat, ollama, "Who belongs to Rigging?").endswith("[call crew]")
+    assert told(chat, ollama, "Qual a especialidade da turma Galley?").endswith("[call crew]")
     assert told(chat, ollama, "Will it rain on Monday?").endswith("[call weather]")
 
 
