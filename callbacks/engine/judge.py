@@ -48,7 +48,8 @@ class Judge:
             return True
         is_known_to_tools = is_price(text, number) or is_measurement(text, number)
         if not self._route.likely:
-            return bool(self._toolbox.tools) and is_known_to_tools and not self._route.is_sure
+            may_need_a_tool = bool(self._turn.calls) or not self._route.is_sure
+            return bool(self._toolbox.tools) and is_known_to_tools and may_need_a_tool
         return is_known_to_tools or bool(values_in(self._turn.question)) or self._route.is_sure
 
     def has_heard_enough(self, model_pass: Pass, answer: Answer) -> bool:

@@ -24,6 +24,7 @@ _LEANS_ON_LAST = re.compile(
     r"|\b(?:that|this|those|these|them|they|there|ones?|same|result|total"
     r"|[dn]?(?:isso|isto|ess[ea]s?|el[ea]s?)|lá|mesm[oa]|resultado)\b"
 )
+_NAME_OR_NUMBER = re.compile(r"\w [A-ZÀ-Ú]\w|\d")
 # Signs that one tool is wanted for several things.
 _SEVERAL = re.compile(
     r"\b(?:each|both|another|respectively|the same|and then|and (?:also|for|how|what)|[Aa]lso,"
@@ -108,6 +109,9 @@ def route(tools: Sequence[Tool], history: Sequence[Turn], turn: Turn) -> Route:
     if intent.is_a_toss_up:
         # With no note at all, the model chooses better than a coin would.
         return Route(ranked=usual + own)
+    if earlier and _is_short(turn) and _NAME_OR_NUMBER.search(turn.question):
+        # It may be a follow-up after all, which only the tool could answer.
+        return Route(ranked=[*earlier, *usual, *own])
     # Words cannot rule out a tool that is described in the other language.
     foreign = [tool for tool in own if not speaks(tool, turn.language)]
     is_sure = not foreign or (is_talk and intent.strength >= _SURE)

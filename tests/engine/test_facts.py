@@ -141,3 +141,18 @@ def test_the_day_does_not_answer_for_the_time(new_chat, ollama, asked, passes):
     ollama.reply("${harbour_clock()}", "It is Friday.", "It is 09:40.")
     turn = new_chat(harbour_clock, builtin=False).ask(f"Which {asked} has the harbour?")
     assert len(turn.passes) == passes
+
+
+def test_a_follow_up_that_looks_like_talk_gets_no_made_up_figure(chat, ollama):
+    ollama.reply("${weather('today', 'Oslo')}", "It is 35 °C in Oslo.", "Lima has 41 °C today.")
+    ollama.reply("${weather('today', 'Lima')}", "It is 35 °C in Lima.")
+    chat.ask("Is it cold in Oslo?")
+    shown = bubbles(chat, "I keep wondering about Lima")
+    assert not any("41" in bubble for bubble in shown)
+    assert shown[-1] == "It is 35 °C in Lima."
+
+
+def test_a_made_up_call_is_not_followed_by_a_made_up_price(chat, ollama):
+    ollama.reply("${joke_value()}")
+    ollama.respond = lambda request: "That joke is worth 375 dollars."
+    assert not any("375" in bubble for bubble in bubbles(chat, "Tell me something funny"))
