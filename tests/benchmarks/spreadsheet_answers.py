@@ -2,8 +2,8 @@
 
     python -m tests.benchmarks.spreadsheet_answers MODEL [QUESTIONS_PER_SHEET]
 
-The sheets and their expected answers are model-written, and nothing was tuned to them. An answer
-is right when it holds the asked value and the sheet's tool ran.
+The sheets and their expected answers are model-written. An answer is right when it holds the asked
+value and the sheet's tool ran.
 """
 
 import re
