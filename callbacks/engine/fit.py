@@ -12,7 +12,8 @@ from callbacks.engine.tool import Tool
 def fit(tool: Tool, question: str, topic: str, is_first: bool) -> float:
     """About 0 for an unrelated tool, and 1 or more for one that the question all but names."""
     texts = [notation.definition(tool), *(example.question for example in tool.examples)]
-    numbers_given, score = count_numbers(question), 0.0
+    lacks_numbers = is_first and _lacks_numbers(tool, question)
+    score = 0.0
     if tool.names_in and tool.names_in(question):
         # Several tools may take the same name, so the other words must tell them apart.
         question, *texts = (_without(tool.names_in(text), text) for text in (question, *texts))
@@ -20,13 +21,16 @@ def fit(tool: Tool, question: str, topic: str, is_first: bool) -> float:
     asked = words(f"{question} {topic}")
     score += 2 * max(cosine(asked, words(text)) for text in texts)
     score += 0.5 * coverage(words(tool.name), asked)
+    return score - 0.6 * lacks_numbers
+
+
+def _lacks_numbers(tool: Tool, question: str) -> bool:
     properties = tool.parameters.get("properties", {})
-    numbers_needed = sum(
+    needed = sum(
         resolve(properties.get(name), tool.parameters).get("type") in ("number", "integer")
         for name in tool.parameters.get("required", ())
     )
-    lacks_numbers = is_first and numbers_needed and numbers_needed > numbers_given
-    return score - 0.6 * bool(lacks_numbers)
+    return needed > 0 and needed > count_numbers(question)
 
 
 def is_named(tool: Tool, question: str) -> bool:

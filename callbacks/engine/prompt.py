@@ -94,8 +94,8 @@ class Prompt:
         parts = [turn.question]
         if to_call:
             # A small model would put a result in the place of the question's own figures.
-            needs_results = route.is_nested or count_numbers(turn.question) < 2
-            parts += [say("results", lines=lines)] if calls and needs_results else []
+            if calls and (route.is_nested or count_numbers(turn.question) < 2):
+                parts.append(say("results", lines=lines))
             parts.append(call_hint(to_call, Route() if calls else route))
         elif calls:
             parts.append(say("answer_with", lines=lines, language=language))
